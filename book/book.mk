@@ -45,7 +45,7 @@ $(SITE)/search-index.js: $(PAGES:%=$(SITE)/%.html)
 
 $(SITE)/reference/index.html: book/Doxyfile $(wildcard common/*.h) common/sim/include/simulator.h
 	@mkdir -p $(@D)
-	doxygen $<
+	@echo "writing $@" && doxygen $<
 
 $(CHARTS): $(SITE)/chart-%.svg: book/chart.gnuplot book/recorded/bench.tsv
 	@mkdir -p $(@D)
@@ -60,7 +60,7 @@ $(STYLES): $(SITE)/%: book/site/%
 $(SITE)/warp-by-warp.pdf: $(PAGES:%=$(SITE)/%.html) $(PICTURES) $(wildcard book/site/*)
 	@$(WEAVE) --lua-filter book/weave/print.lua --template book/site/print.html \
 	    --toc --toc-depth 2 --output $(WOVEN)/print.html
-	weasyprint --quiet --base-url $(SITE)/ --stylesheet book/site/book.css \
+	@echo "writing $@" && weasyprint --quiet --base-url $(SITE)/ --stylesheet book/site/book.css \
 	    --stylesheet book/site/print.css $(WOVEN)/print.html $@
 
 # Lesson 14 draws heat.svg as it runs.

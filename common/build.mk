@@ -79,7 +79,6 @@ C_LIBRARIES = $(call toolkit,LIBRARIES) -lcudart_static -lcuda -ldl -lrt -lpthre
 %: %.cu $(SUPPORT) FORCE | say-backend
 	$(call compile,$(COMPILE) $(call quote,$<) -o $(call quote,$@) $(LDLIBS))
 
+BACKEND_AND_WHY = the $(if $(SUPPORT),CPU simulator,GPU), $(WHY)
 say-backend:
-	@$(if $(SILENT),:,echo) \
-	    $(call quote,building for the $(if $(SUPPORT),CPU simulator,GPU)$(comma) $(WHY))
-comma := ,
+	@$(if $(SILENT),:,echo) $(call quote,building for $(BACKEND_AND_WHY))

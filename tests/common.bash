@@ -1,4 +1,5 @@
-# What every test file shares. `make test` sets BIN, BACKEND, NVCC, LAUNCHER and NEED_GPU.
+# What every test file shares. `make test` sets BIN, BACKEND, NVCC, C_FLAGS, LAUNCHER
+# and NEED_GPU.
 bats_require_minimum_version 1.5.0
 cd "$BATS_TEST_DIRNAME/.." || exit
 : "${BIN:?run the tests with make test}"

@@ -22,9 +22,9 @@ build_helpers() {
 build_as_c() {
     need "$NVCC"
     need "$1"
-    local include
-    include=$("$NVCC" --dryrun -c x.cu 2>&1 | sed -n 's/^#$ INCLUDES="-I\([^"]*\)".*/\1/p')
-    build_helpers "$1" "$@" "${STRICT[@]}" -isystem "$include"
+    local toolkit_flags
+    read -r -a toolkit_flags <<<"$C_FLAGS"
+    build_helpers "$1" "$@" "${STRICT[@]}" "${toolkit_flags[@]}"
 }
 
 helpers() {

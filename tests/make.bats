@@ -70,7 +70,10 @@ setup() { enter_copy; }
 }
 
 @test "the closing count fails the run for a failed or a missing test" {
-    run awk -f tests/tally.awk <<<$'1..4\nok 1 a\nok 2 b # skip why\nnot ok 3 c'
-    [ "$status" -eq 1 ]
-    [ "${lines[4]}" = '1 passed, 2 failed, 1 skipped' ]
+    run awk -f tests/tally.awk <<<$'file a\n1..4\nok 1 a\nok 2 b # skip why\nnot ok 3 c'
+    has "$status $output" '^1 .*1 passed, 2 failed, 1 skipped$'
+    run awk -f tests/tally.awk <<<$'file a\n1..1\nok 1 a\nfile b\nsyntax error'
+    has "$status $output" '^1 .*1 passed, 1 failed, 0 skipped$'
+    run awk -f tests/tally.awk <<<$'file a\n1..1\nok 1 a\nfile b\n1..1\nok 1 b'
+    succeeds 'ok 1 a.*ok 2 b.1\.\.2.2 passed, 0 failed, 0 skipped$'
 }

@@ -1,43 +1,77 @@
 #!/usr/bin/env bash
-# Installs the tools for the tests, the linters and the book that this machine lacks.
+# Installs the tools for the tests, the linters and the book that this machine lacks: with
+# apt for a user who may, or else from conda-forge into $TOOLS, which make puts on its PATH.
 set -euo pipefail
 
-missing=()
+debian=() conda=() debian_only=()
 
-# wanted PACKAGE [TEST...]: Debian's name, and how to tell that it is here, if not by
-# a command of that name.
+# wanted DEBIAN CONDA [TEST...]: the package's two names, with - if conda-forge has none,
+# and how to tell that it is here, if not by a command of the first name.
 wanted() {
-    local package=$1
-    shift
-    [ $# -gt 0 ] || set -- command -v "$package"
-    "$@" >/dev/null 2>&1 || missing+=("$package")
+    local in_debian=$1 in_conda=$2
+    shift 2
+    [ $# -gt 0 ] || set -- command -v "$in_debian"
+    ! "$@" >/dev/null 2>&1 || return 0
+    debian+=("$in_debian")
+    if [ "$in_conda" = - ]; then debian_only+=("$in_debian"); else conda+=("$in_conda"); fi
 }
 
-for package in bats git patch gcc g++ clang clang-format clang-tidy shellcheck mypy \
-    pandoc doxygen weasyprint chromium; do
-    wanted $package
+for package in git patch gcc shellcheck mypy pandoc doxygen weasyprint; do
+    wanted $package $package
 done
-wanted bubblewrap command -v bwrap
-wanted gnuplot-nox command -v gnuplot
-wanted poppler-utils command -v pdftotext
-wanted chromium-driver command -v chromedriver
-wanted lua-check command -v luacheck
-wanted python3-selenium /usr/bin/python3 -c 'import selenium'
-wanted fonts-sil-charis fc-list -q 'Charis SIL'
-wanted fonts-jetbrains-mono fc-list -q 'JetBrains Mono'
-wanted fonts-dejavu-core fc-list -q 'DejaVu Sans'
-if [ ${#missing[@]} -eq 0 ]; then
-    echo "setup: nothing is missing"
-    exit
-fi
+wanted bats bats-core
+wanted g++ gxx
+wanted python3 python
+wanted gnuplot-nox gnuplot command -v gnuplot
+wanted poppler-utils poppler command -v pdftotext
+[ "$(uname)" != Linux ] || wanted bubblewrap bubblewrap command -v bwrap
+# Other versions lay the code out differently, and have other checks.
+wanted clang clangxx=14
+wanted clang-format clang-format=14
+wanted clang-tidy clang-tools=14
+wanted lua-check - command -v luacheck
+wanted chromium -
+wanted chromium-driver - command -v chromedriver
+wanted python3-selenium - /usr/bin/python3 -c 'import selenium'
+wanted fonts-sil-charis - fc-list -q 'Charis SIL'
+wanted fonts-jetbrains-mono - fc-list -q 'JetBrains Mono'
+wanted fonts-dejavu-core - fc-list -q 'DejaVu Sans'
 
-as_root=(env)
-[ "$(id -u)" -eq 0 ] || as_root=(sudo)
-if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]}" >/dev/null; then
-    echo "setup: please install these (Debian's names): ${missing[*]}" >&2
+may_use_apt() {
+    command -v apt-get >/dev/null || return
+    [ "$(id -u)" -ne 0 ] || return 0
+    command -v sudo >/dev/null &&
+        { sudo -n true 2>/dev/null || [[ " $(id -G -n) " == *" sudo "* ]]; }
+}
+
+with_apt() {
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    [ "$(id -u)" -eq 0 ] || as_root=(sudo "${as_root[@]}")
+    echo "setup: installing with apt: ${debian[*]}"
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" apt-get install -qq --no-install-recommends "${debian[@]}"
+}
+
+with_conda() {
+    local verb=create
+    [ ! -d "$TOOLS/conda-meta" ] || verb=install
+    if [ ${#conda[@]} -gt 0 ]; then
+        echo "setup: installing from conda-forge into $TOOLS: ${conda[*]}"
+        "$1" $verb --yes --quiet --prefix "$TOOLS" --override-channels \
+            --channel conda-forge "${conda[@]}"
+    fi
+    [ ${#debian_only[@]} -eq 0 ] ||
+        echo "setup: make test and make book can do without these, which need apt: ${debian_only[*]}"
+}
+
+if [ ${#debian[@]} -eq 0 ]; then
+    echo "setup: nothing is missing"
+elif may_use_apt; then
+    with_apt
+elif manager=$(command -v micromamba || command -v conda) || [ ${#conda[@]} -eq 0 ]; then
+    with_conda "$manager"
+else
+    printf '%s\n' "setup: this needs apt and root, or else micromamba or conda. It would install" \
+        "  from Debian:      ${debian[*]}" "  from conda-forge: ${conda[*]}" >&2
     exit 1
 fi
-echo "setup: installing with apt: ${missing[*]}"
-"${as_root[@]}" apt-get update -qq
-"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -qq --no-install-recommends "${missing[@]}"

@@ -2,6 +2,7 @@
 
 TESTS ?= $(wildcard tests/*.bats)
 BATS ?= bats
+CORES ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 RUN_SETTINGS = BIN=$(OUT) BACKEND=$(BACKEND) NVCC=$(call quote,$(NVCC)) \
                LAUNCHER=$(call quote,$(LAUNCHER))
 built = $(patsubst %.cu,$(OUT)/%,$(sort $(wildcard $1)))
@@ -13,15 +14,21 @@ $(TEST_PROGRAMS) $(BENCHMARKS): $(LESSON_DIRS:%=%/lesson.cu)
 $(BENCHMARKS): $(wildcard tests/bench/*.h)
 $(call built,$(shell grep -l cublas_peer tests/bench/*.cu)): LDLIBS += -lcublas
 
+# Where `make setup` installs without root. Outside the kit, whose path may hold a space.
+export TOOLS ?= $(HOME)/.cache/warp-by-warp/tools
+export PATH := $(PATH):$(TOOLS)/bin
+
 setup:
 	@tests/setup.sh
 
 test-programs: $(call built,lessons/*/lesson.cu lessons/*/hello.cu) $(TEST_PROGRAMS)
 
 # A GPU is demanded only by someone who asked for that backend by name.
-test: test-programs lab-parts | $(filter setup,$(MAKECMDGOALS))
-	@$(RUN_SETTINGS) NEED_GPU=$(filter gpu,$(BACKEND_CHOSEN)) \
-	    $(BATS) --tap --print-output-on-failure $(TESTS) | awk -f tests/tally.awk
+test: | $(filter setup,$(MAKECMDGOALS))
+	@echo $(call quote,testing on $(BACKEND_AND_WHY))
+	@$(MAKE) -s $(if $(filter -j%,$(MAKEFLAGS)),,-j $(CORES)) test-programs lab-parts
+	@$(RUN_SETTINGS) NEED_GPU=$(filter gpu,$(BACKEND_CHOSEN)) BATS=$(call quote,$(BATS)) \
+	    C_FLAGS=$(call quote,$(C_FLAGS)) tests/run.sh $(CORES) $(TESTS)
 
 lint: $(SIM_BUILD)/rewrite | $(filter setup,$(MAKECMDGOALS))
 	@NVCC=$(call quote,$(NVCC)) SIM_CFLAGS=$(call quote,$(SIM_CFLAGS)) \
