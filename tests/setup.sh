@@ -5,7 +5,7 @@ set -euo pipefail
 
 debian=() conda=() debian_only=()
 
-# wanted DEBIAN CONDA [TEST...]: the package's two names, with - if conda-forge has none,
+# wanted DEBIAN CONDA [TEST...]: the package's two names, with - if only apt's will do,
 # and how to tell that it is here, if not by a command of the first name.
 wanted() {
     local in_debian=$1 in_conda=$2
@@ -16,7 +16,7 @@ wanted() {
     if [ "$in_conda" = - ]; then debian_only+=("$in_debian"); else conda+=("$in_conda"); fi
 }
 
-for package in git patch gcc shellcheck mypy pandoc doxygen weasyprint; do
+for package in git patch gcc pandoc doxygen weasyprint; do
     wanted $package $package
 done
 wanted bats bats-core
@@ -25,10 +25,10 @@ wanted python3 python
 wanted gnuplot-nox gnuplot command -v gnuplot
 wanted poppler-utils poppler command -v pdftotext
 [ "$(uname)" != Linux ] || wanted bubblewrap bubblewrap command -v bwrap
-# Other versions lay the code out differently, and have other checks.
-wanted clang clangxx=14
-wanted clang-format clang-format=14
-wanted clang-tidy clang-tools=14
+# conda-forge lacks some linters, and its versions of the others judge differently.
+for package in clang clang-format clang-tidy shellcheck mypy; do
+    wanted $package -
+done
 wanted lua-check - command -v luacheck
 wanted chromium -
 wanted chromium-driver - command -v chromedriver
@@ -57,7 +57,7 @@ with_conda() {
     [ ! -d "$TOOLS/conda-meta" ] || verb=install
     if [ ${#conda[@]} -gt 0 ]; then
         echo "setup: installing from conda-forge into $TOOLS: ${conda[*]}"
-        "$1" $verb --yes --quiet --prefix "$TOOLS" --override-channels \
+        "$1" $verb --yes --prefix "$TOOLS" --override-channels \
             --channel conda-forge "${conda[@]}"
     fi
     [ ${#debian_only[@]} -eq 0 ] ||
