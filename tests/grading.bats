@@ -286,7 +286,7 @@ END
 @test "names that only look like two Canvas attempts stay two students" {
     cp "$SOLUTION" "$CLASS/cs_101_7_lab.cu"
     cp "$STARTER" "$CLASS/cs_101_8_lab.cu"
-    grade
+    grade_trusted
     succeeds '2 in all'
     sheet student score <<'END'
 cs_101_7_lab|20

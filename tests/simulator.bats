@@ -83,6 +83,29 @@ build() {
     [ "$status" -ne 0 ]
 }
 
+@test "a call to the other side is refused at its line, as by nvcc" {
+    build 'int f() { return 1; }\n__global__ void k(int *p) {\n*p = f(); }'
+    has "$status $output" '^1 .*mine.cu:3: error: f is a host function.*cure: put __device__'
+    build '__device__ int f() { return 1; }\nint main() { return f(); }'
+    has "$status $output" '^1 .*mine.cu:2: error: f is a __device__ function'
+    build 'void k(int *p) { *p = 1; }\nint main() { k<<<1, 1>>>(0); }'
+    has "$status $output" '^1 .*mine.cu:2: error: k is launched.*cure: put __global__'
+    build '__device__ int f() { return rand(); }'
+    has "$status $output" '^1 .*mine.cu:1: error: rand exists only on the host'
+}
+
+@test "a name that only looks like the other side's is let through" {
+    build 'int f(int x) { return x; }\n__device__ float f(float x) { return x; }
+           int g() { return 1; }\nconstexpr int c() { return 2; }
+           int max(char *a, char *b) { return *a > *b; }
+           struct S { __device__ int g() { return 3; } };
+           __device__ int call(int (*g)()) { return g(); }
+           __device__ int block(int);\nint block(int x) { return x; }
+           __global__ void k(int *p) { *p = f(1.0f) + c() + S().g() + max(1, 2) + sizeof(g()); }
+           int main() { dim3 block(1); k<<<1, block>>>(0); }'
+    succeeds '^$'
+}
+
 @test "what it lacks is named when the program runs" {
     build '__global__ void k() { malloc(4); }\nint main() { k<<<1, 1>>>(); }'
     launch "$BATS_TEST_TMPDIR/mine"

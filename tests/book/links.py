@@ -31,6 +31,8 @@ def main(site: Path) -> int:
     for path, page in pages.items():
         for target in page.targets:
             link = urlsplit(target)
+            if link.fragment.startswith("index_"):  # Doxygen 1.18 leaves out these anchors
+                link = link._replace(fragment="")
             file = (path.parent / unquote(link.path)).resolve() if link.path else path
             if not file.exists() or link.fragment and link.fragment not in pages[file].anchors:
                 page.faults.append(f"{target} leads nowhere")

@@ -10,7 +10,7 @@
 #define __shared__ __shared__
 #define __constant__ __constant__
 #define __managed__ __managed__
-#define __host__
+#define __host__ __host__
 #define __grid_constant__
 #define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))

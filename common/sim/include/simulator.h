@@ -23,6 +23,8 @@ typedef struct {
     size_t global_atomics;      /**< Counted by thread. */
     size_t shared_atomics;      /**< Counted by thread. */
     size_t barriers;            /**< Counted by block. */
+    size_t longest_shared_loop; /**< The most times that one load of shared memory ran in
+                                   one thread between two barriers. */
 } SimCounts;
 
 /** What a piece of queued work is. */
@@ -73,6 +75,17 @@ SIM_API void sim_count_traffic(bool on);
  * side. Past that the simulator reports an endless loop and ends the program.
  */
 SIM_API void sim_set_step_budget(unsigned long long steps);
+
+/** What the program has taken from CUDA and not yet given back. */
+typedef struct {
+    size_t buffers; /**< Device, pinned and managed. */
+    size_t streams; /**< Those that it created. */
+    size_t events;  /**< Those that it created. */
+    size_t graphs;  /**< Executable or not. */
+} SimHeld;
+
+/** What it holds now. */
+SIM_API SimHeld sim_held(void);
 
 /** How many mistakes the simulator has reported so far. */
 SIM_API size_t sim_report_count(void);

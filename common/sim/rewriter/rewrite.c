@@ -3,7 +3,8 @@
 //
 // A launch becomes an ordinary call, made once, on the host. The kernel's body becomes a
 // lambda, which captures the arguments and is queued to run for each thread.
-#include "tokens.h"
+#include "sides.h"
+#include "syntax.h"
 #include <stdio.h>
 
 // Where the walk over the tokens has got to.
@@ -11,21 +12,6 @@ static int kernel_end;          // the brace that closes the last kernel
 static int code_end;            // the same for the outermost braces that are no namespace
 static const char *kernel_name; // of the last kernel
 static const char *bounds = ""; // the arguments of a __launch_bounds__ yet to be used
-
-static int after(int i)
-{
-    return (tokens[i].partner > i ? tokens[i].partner : i) + 1;
-}
-
-static bool three(int i, const char *angle)
-{
-    return is(i, angle) && is(i + 1, angle) && is(i + 2, angle);
-}
-
-static bool is_attribute(int i)
-{
-    return IS_ANY(i, "__attribute__", "alignas", "__align__", "__launch_bounds__");
-}
 
 // From a template's closing angle bracket to its opening one.
 static int opening_angle(int i)
@@ -38,11 +24,6 @@ static int opening_angle(int i)
             i = tokens[i].partner;
     }
     return i;
-}
-
-static bool is_name(int i)
-{
-    return tokens[i].word && !IS_ANY(i, "else", "return", "do");
 }
 
 // The first token of an expression such as ns::kernel<T>, (*pointer) or table[i].
@@ -247,14 +228,6 @@ static void count_steps(int keyword)
         append(close, " if %s {} else", step);
 }
 
-static bool opens_namespace(int brace)
-{
-    int i = brace - 1;
-    while (!is(i, "namespace") && (tokens[i].word || is(i, "::")))
-        i--;
-    return is(i, "namespace") || (*tokens[i].start == '"' && i == brace - 1);
-}
-
 static void rewrite_word(int i)
 {
     if (is(i, "__global__")) {
@@ -266,6 +239,8 @@ static void rewrite_word(int i)
         rewrite_shared(i);
     } else if (IS_ANY(i, "__device__", "__constant__", "__managed__")) {
         rewrite_device(i);
+    } else if (is(i, "__host__")) {
+        erase(i, i + 1);
     } else if (is(i, "__func__") && i < kernel_end) {
         replace(i, "\"%s\"", kernel_name);
     } else if (tokens[i].system) {
@@ -288,6 +263,7 @@ int main(int argc, char **argv)
         return 2;
     }
     read_tokens(argv[1]);
+    check_sides();
     for (int i = 1; i <= token_count; i++) {
         if (tokens[i].word)
             rewrite_word(i);

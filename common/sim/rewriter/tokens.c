@@ -210,9 +210,14 @@ void append(int i, const char *format, ...)
     va_end(arguments);
 }
 
-void refuse(int i, const char *message)
+void refuse(int i, const char *format, ...)
 {
-    fprintf(stderr, "%.*s:%d: error: %s\n", (int)strcspn(tokens[i].file, "\""),
-            tokens[i].file, tokens[i].line, message);
+    fprintf(stderr, "%.*s:%d: error: ", (int)strcspn(tokens[i].file, "\""),
+            tokens[i].file, tokens[i].line);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
     exit(EXIT_FAILURE);
 }

@@ -33,6 +33,7 @@ const char *spell(int first, int end);
 void erase(int first, int end);
 __attribute__((format(printf, 2, 3))) void replace(int i, const char *format, ...);
 __attribute__((format(printf, 2, 3))) void append(int i, const char *format, ...);
-__attribute__((noreturn)) void refuse(int i, const char *message);
+__attribute__((noreturn, format(printf, 2, 3))) void refuse(int i, const char *format,
+                                                            ...);
 
 #endif

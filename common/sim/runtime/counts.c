@@ -118,6 +118,9 @@ void sim_count_logged(void)
             size_t sum = 0;
             for (size_t r = 0; r < place->request_count; r++)
                 sum += cost(place, place->requests[r]);
+            if (place->shared && !place->write &&
+                place->request_count > counts->longest_shared_loop)
+                counts->longest_shared_loop = place->request_count;
             if (place->shared) {
                 *(place->write ? &counts->shared_store_passes
                                : &counts->shared_load_passes) += sum;

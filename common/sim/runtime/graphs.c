@@ -42,6 +42,7 @@ static void keep(Handles *live, const void *handle)
 {
     live->handles = sim_grow(live->handles, live->count, sizeof handle);
     live->handles[live->count++] = handle;
+    sim_holdings.graphs++;
 }
 
 static cudaError_t look_up(Handles *live, const void *handle, bool destroy, Code code)
@@ -50,6 +51,7 @@ static cudaError_t look_up(Handles *live, const void *handle, bool destroy, Code
     for (size_t i = live->count; handle && i-- > 0;) {
         if (live->handles[i] == handle) {
             live->handles[i] = destroy ? NULL : handle;
+            sim_holdings.graphs -= destroy;
             return cudaSuccess;
         }
     }

@@ -1,6 +1,13 @@
 // The calls that allocate, register and free memory.
 #include "runtime.h"
 
+SimHeld sim_holdings;
+
+SimHeld sim_held(void)
+{
+    return sim_holdings;
+}
+
 static cudaError_t allocate(void **pointer, size_t bytes, Space space, Site site)
 {
     TRY(sim_enter_context(site.call));
@@ -8,6 +15,7 @@ static cudaError_t allocate(void **pointer, size_t bytes, Space space, Site site
     TRY(sim_capture_forbids(NULL, NULL, site.call));
     const Region *region = bytes ? sim_new_region(space, bytes, site) : NULL;
     *pointer = region ? region->base : NULL;
+    sim_holdings.buffers += region != NULL;
     return sim_result(region || !bytes ? cudaSuccess : cudaErrorMemoryAllocation);
 }
 
@@ -53,6 +61,7 @@ static cudaError_t release(void *pointer, bool pinned, Site site)
         TRY(sim_capture_forbids(NULL, NULL, site.call));
         TRY(sim_wait_for_device(region->device));
         sim_free_region(region, site);
+        sim_holdings.buffers--;
         return cudaSuccess;
     }
     if (sim_report(sim_user_code(site), "%s of a pointer that %s",

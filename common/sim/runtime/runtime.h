@@ -62,6 +62,10 @@ extern cudaError_t sim_sticky;
 void sim_require_own_thread(Code code);
 void sim_pass_turn(void); // lets the other host threads run
 
+// ---- memory.c
+
+extern SimHeld sim_holdings;
+
 // ---- devices.c
 
 enum { DEVICE_KINDS = 3, MOST_SHARED = 232448, DEFAULT_SHARED = 49152 };

@@ -18,6 +18,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
     *stream = sim_open_stream(flags == cudaStreamDefault);
     if (!*stream)
         sim_lacks(CALLER, "room for more than 1,000 streams at once");
+    sim_holdings.streams++;
     return cudaSuccess;
 }
 
@@ -32,6 +33,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t handle)
     REQUIRE(handle, cudaErrorInvalidResourceHandle);
     sim_capture_close(stream, CALLER);
     stream->open = false;
+    sim_holdings.streams--;
     return cudaSuccess;
 }
 
@@ -74,6 +76,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
     events = events ? events : sim_map(MOST_EVENTS * sizeof *events);
     *event = &events[event_count++];
     (*event)->timed = !(flags & cudaEventDisableTiming);
+    sim_holdings.events++;
     return cudaSuccess;
 }
 
@@ -86,6 +89,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t event)
 {
     TRY(enter_event(event, CALLER));
     event->destroyed = true;
+    sim_holdings.events--;
     return cudaSuccess;
 }
 
