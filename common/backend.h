@@ -70,7 +70,7 @@ static inline bool print_counts(cudaEvent_t start, cudaEvent_t stop)
     if (requests > 0)
         printf(", memory requests: %zu", requests);
     if (atomics > 0)
-        printf(", atomics: %zu", atomics);
+        printf(", global atomics: %zu", atomics);
     if (staged > 0)
         printf(", bytes staged: %zu", staged);
     return true;

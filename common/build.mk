@@ -56,7 +56,7 @@ SILENT := $(findstring s,$(filter-out --%,$(firstword $(MAKEFLAGS))))
 copy_if_changed = cmp -s $< $@ || { rm -rf $@ $@.dSYM && cp $< $@ && \
                   if [ -d $<.dSYM ]; then cp -R $<.dSYM $@.dSYM; fi; }
 
-$(OUT)/%: %.cu $(wildcard common/*.h) $(SUPPORT) | say-backend
+$(OUT)/%: %.cu $(wildcard common/*.h lessons/*/*.h) $(SUPPORT) | say-backend
 	@mkdir -p $(@D)
 	$(call compile,$(COMPILE) $< -o $@ $(LDLIBS))
 

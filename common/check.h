@@ -39,8 +39,10 @@ static inline const char *error_advice(cudaError_t error)
 {
     switch (error) {
     case cudaErrorInvalidValue:
-        return "a wrong pointer, size or direction; after a launch, an empty grid or "
-               "too big a block";
+        return "a wrong pointer, size or direction; after a launch, an empty grid, "
+               "too big a block or too much shared memory";
+    case cudaErrorInvalidSymbol:
+        return "pass the __device__ or __constant__ variable itself, without &";
     case cudaErrorInvalidConfiguration:
         return "the grid or block is empty, or past the device's limits";
     case cudaErrorMemoryAllocation:
@@ -67,10 +69,13 @@ static inline const char *error_advice(cudaError_t error)
     case cudaErrorStubLibrary:
     case cudaErrorUnsupportedPtxVersion:
         return "the NVIDIA driver is missing or older than this toolkit; install a newer "
-               "driver, or build with an older toolkit";
+               "driver, or use an older toolkit. With no GPU here, run on a GPU node, or "
+               "build with make BACKEND=sim";
     case cudaErrorNoKernelImageForDevice:
         return "the program was built for another GPU; rebuild it with make ARCH=native "
                "(nvcc -arch=native)";
+    case cudaErrorSymbolNotFound:
+        return "nothing has that name; a kernel keeps its own only with extern \"C\"";
     case cudaErrorHostMemoryAlreadyRegistered:
         return "part of the range is registered already; unregister it first";
     case cudaErrorStreamCaptureUnsupported:

@@ -8,13 +8,13 @@
 #include "device.h"
 
 /** The smaller of two sizes. */
-static inline size_t min_size(size_t a, size_t b)
+static inline __host__ __device__ size_t min_size(size_t a, size_t b)
 {
     return a < b ? a : b;
 }
 
 /** How many blocks of `block` threads cover `n` items. Rounds up, and cannot overflow. */
-static inline size_t blocks_for(size_t n, size_t block)
+static inline __host__ __device__ size_t blocks_for(size_t n, size_t block)
 {
     return n / block + (n % block != 0);
 }
@@ -25,7 +25,7 @@ typedef struct {
     unsigned threads; /**< Threads in each block. */
 } LaunchShape;
 
-/** A valid and fast shape for a grid-stride `kernel` over `n` items, for any `n`. */
+/** A valid and fast shape for `kernel`, which must have a grid-stride loop, for any `n`. */
 static inline LaunchShape launch_shape(const void *kernel, size_t n)
 {
     struct cudaFuncAttributes attributes;
@@ -38,7 +38,7 @@ static inline LaunchShape launch_shape(const void *kernel, size_t n)
         (size_t)device_attribute(cudaDevAttrMultiProcessorCount, device);
     const size_t limit = (size_t)device_attribute(cudaDevAttrMaxGridDimX, device);
     const size_t blocks =
-        min_size(blocks_for(n, threads), min_size(512 * sm_count, limit));
+        min_size(blocks_for(n, threads), min_size(128 * sm_count, limit));
 
     const LaunchShape shape = {blocks > 0 ? (unsigned)blocks : 1, (unsigned)threads};
     return shape;

@@ -5,6 +5,7 @@
 #ifndef WARP_OPTIONS_H
 #define WARP_OPTIONS_H
 
+#include "backend.h"
 #include "launch.h"
 #include <errno.h>
 #include <getopt.h>
@@ -103,11 +104,20 @@ static inline void require_room(size_t n, size_t bytes_each)
 {
     size_t free_bytes = 0, total_bytes = 0;
     CHECK(cudaMemGetInfo(&free_bytes, &total_bytes));
-    const size_t host = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    // The simulator needs about eight times the memory that it watches.
+    const size_t host = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) /
+                        gpu_or_simulator(1, 8);
     const size_t room = min_size(free_bytes, host) / 10 * 9; // a tenth is for overheads
     if (n > room / bytes_each)
         FAIL(EXIT_USAGE, "--size %zu is too big for the %s's memory; at most %zu fits", n,
              host < free_bytes ? "host" : "device", room / bytes_each);
+}
+
+/** Exits with status 2 if a size is past `most`, which takes about a minute. */
+static inline void require_at_most(size_t n, size_t most)
+{
+    if (n > most)
+        FAIL(EXIT_USAGE, "--size %zu would take too long here; the most is %zu", n, most);
 }
 
 /**

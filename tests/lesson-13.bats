@@ -11,10 +11,10 @@ setup() { need_device; }
 
 @test "13 --fail second-barrier" {
     lesson 13 --fail second-barrier
-    fails 1 'wrong result: cv\[0\]'
+    fails 1 'wrong result: c\[0\]'
 }
 
 @test "13 --fail ragged-edge" {
     lesson 13 --fail ragged-edge
-    fails 1 'wrong result: cv\[0\]'
+    fails 1 'wrong result: c\[0\]'
 }

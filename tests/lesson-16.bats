@@ -9,10 +9,10 @@ setup() { need_device; }
     succeeds 'plain launches.*one graph launch.*right: '
 }
 
-@test "16: a replay keeps the branches that were captured" {
+@test "16: a replay queues the same work as the launches" {
     need_simulator
     lesson 16
-    succeeds 'graph launch +operations: 40, in a row: 40,.*graph launch +operations: 40, in a row: 10,'
+    succeeds 'launches +operations: 40, in a row: 40,.*graph launch +operations: 40, in a row: 40,'
 }
 
 @test "16 --fail copy-in-capture" {

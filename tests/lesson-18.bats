@@ -24,7 +24,7 @@ load common
 @test "18 --fail mangled-name" {
     need_gpu
     lesson 18 --fail mangled-name
-    fails 1 'no kernel called .clear'
+    fails 1 'clear.* returned CUDA_ERROR_NOT_FOUND.*extern "C"'
 }
 
 @test "18 --fail wrong-argument" {

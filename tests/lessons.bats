@@ -55,7 +55,7 @@ setup() { need_device; }
 
 @test "05: uploads both ways, and overlaps" {
     lesson 05
-    succeeds 'pinning.*upload, pageable.*upload, pinned.*one chunk.*32 chunks.*right: '
+    succeeds 'pinning.*upload, pageable.*upload, pinned.*one chunk.*chunks, overlapped.*right: '
 }
 
 @test "05: falls back openly when nothing can be pinned" {
@@ -79,10 +79,10 @@ setup() { need_device; }
     succeeds 'right: 64 cases'
 }
 
-@test "every lesson with a size is right at 0, 1, 33 and a prime" {
+@test "every lesson with a size is right at 0, 1, 31, 33 and a prime" {
     for program in "$BIN"/lessons/*/lesson; do
         "$program" --help | grep -q -e --size || continue
-        for size in 0 1 33 1031; do
+        for size in 0 1 31 33 1031; do
             echo "$program --size $size"
             launch "$program" --size "$size"
             [ "$status" -ne 77 ] || break

@@ -34,6 +34,14 @@ load common
     done
 }
 
+@test "a size that would take minutes is refused at once" {
+    need_device
+    for number in 04 16; do
+        lesson $number --size 16000001
+        fails 2 '(too long here; the most is|at most) [0-9]+'
+    done
+}
+
 @test "unknown options, stray words and missing values are named" {
     lesson 03 --frobnicate
     fails 2 "unknown option '--frobnicate'"

@@ -28,7 +28,7 @@ test: | $(filter setup,$(MAKECMDGOALS))
 	@echo $(call quote,testing on $(BACKEND_AND_WHY))
 	@$(MAKE) -s $(if $(filter -j%,$(MAKEFLAGS)),,-j $(CORES)) test-programs lab-parts
 	@$(RUN_SETTINGS) NEED_GPU=$(filter gpu,$(BACKEND_CHOSEN)) BATS=$(call quote,$(BATS)) \
-	    C_FLAGS=$(call quote,$(C_FLAGS)) tests/run.sh $(CORES) $(TESTS)
+	    C_FLAGS=$(call quote,$(C_FLAGS)) tests/run.sh $(CORES) $(strip $(TESTS))
 
 lint: $(SIM_BUILD)/rewrite | $(filter setup,$(MAKECMDGOALS))
 	@NVCC=$(call quote,$(NVCC)) SIM_CFLAGS=$(call quote,$(SIM_CFLAGS)) \

@@ -1,5 +1,6 @@
 -- One page's Markdown, with all of the book's directives carried out.
-local files, listings, runs, tables = require("files"), require("listings"), require("runs"), require("tables")
+local errors, files, listings = require("errors"), require("files"), require("listings")
+local runs, speeds = require("runs"), require("speeds")
 
 ---@param text string
 ---@return pandoc.RawBlock
@@ -10,7 +11,7 @@ end
 ---@param block pandoc.BulletList
 ---@return pandoc.Div?
 local function diagnosis(block)
-  local texts = tables.diagnosis(block)
+  local texts = errors.diagnosis(block)
   return texts and pandoc.Div(pandoc.DefinitionList({
     { "Symptom", pandoc.Plain(texts[1]) },
     { "Cause", pandoc.Plain(texts[2]) },
@@ -45,8 +46,8 @@ return function(page, on_paper)
 
   local directives = {
     listing = listings,
-    errors = tables.errors,
-    speeds = tables.speeds,
+    errors = errors.index,
+    speeds = speeds,
     run = function(block) return runs(block, page.name, fold) end,
     recorded = function(block) return pandoc.CodeBlock(files.read("book/recorded/" .. block.text)) end,
   }

@@ -7,9 +7,10 @@ __global__ void hello(void)
 
 int main(void)
 {
-    hello<<<2, 3>>>();                            // 2 blocks of 3 threads
-    const cudaError_t start = cudaGetLastError(); // did the kernel start?
-    const cudaError_t end = start ? start : cudaDeviceSynchronize(); // did it finish?
-    puts(cudaGetErrorString(end));
-    return end != cudaSuccess;
+    hello<<<2, 3>>>();                      // 2 blocks of 3 threads
+    cudaError_t error = cudaGetLastError(); // did the kernel start?
+    if (error == cudaSuccess)
+        error = cudaDeviceSynchronize(); // did it finish?
+    puts(cudaGetErrorString(error));
+    return error != cudaSuccess;
 }

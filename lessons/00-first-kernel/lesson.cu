@@ -21,8 +21,11 @@
  * to run. Each copy is a **thread**. Threads come in equal groups called **blocks**,
  * and all the blocks of one launch are its **grid**. Every thread runs the same code,
  * and tells itself from the others by `blockIdx` and `threadIdx`. `<<<2, 3>>>` is 2
- * blocks of 3 threads, each counted from 0, and `.x` is the first of three axes. A
- * `.cu` file is compiled as C++, of which we use very little.
+ * blocks of 3 threads, each counted from 0, and `.x` is the first of three axes.
+ *
+ * A `.cu` file is compiled as C++, of which we use very little. Two things may trip
+ * you: the result of `malloc` needs a cast, and a `goto` may not jump over a
+ * declaration that has an initial value.
  *
  * A launch returns nothing, so `cudaGetLastError` asks whether it was accepted. Nor
  * does it wait for the kernel. `cudaDeviceSynchronize` does, and that wait, a **sync**
@@ -40,9 +43,9 @@
  *
  * Now for real work. From here on each lesson includes `helper.h`, a few small
  * functions. In this one, `FAIL` prints a message and exits, `checked_malloc` gives
- * zeroed host memory, `random_floats` gives numbers from 0 to 1, and `EXPECT_ELEMENT`
- * stops at a wrong element. `failures` lists the mistakes that the lesson makes on
- * request; it is filled in at the end of the file.
+ * zeroed host memory, `random_floats(n, seed)` gives numbers from 0 to 1, and
+ * `EXPECT_ELEMENT` stops at a wrong element. `failures` lists the mistakes that the
+ * lesson makes on request; it is filled in at the end of the file.
  */
 #include "helper.h"
 #include <nv/target>
@@ -52,10 +55,10 @@ extern const Failure failures[];
 /**
  * ## Know where you are
  *
- * A function marked `__device__` can be called from a kernel. Mark it
- * `__host__ __device__`, and `nvcc`, the CUDA compiler, builds it twice, once for
- * each side. That is handy, and it hides a trap: call the CPU's copy by mistake and
- * you get right answers, slowly, with no hint that the GPU sat idle.
+ * A kernel can call a function of yours only if it is marked `__device__`. Mark it
+ * `__host__ __device__`, and `nvcc`, the CUDA compiler, builds it twice, once for each
+ * side. That is handy, and it hides a trap: call the CPU's copy by mistake and you get
+ * right answers, slowly, with no hint that the GPU sat idle.
  *
  * `NV_IF_ELSE_TARGET` gives the two copies different bodies. Here the GPU's copy
  * returns quietly and the CPU's copy stops the program.
@@ -91,15 +94,22 @@ __global__ void square_all(float *out, const float *in, size_t n)
  * ## Copy in, launch, copy out
  *
  * The device has its own memory. `cudaMalloc` hands you a pointer into it, which
- * kernels may follow and the host may not. C's types cannot tell the two kinds
- * apart, so we put it in the name: `d_in` points into the device.
+ * kernels may follow and the host may not. C's types cannot tell the two kinds apart,
+ * so we put it in the name: `d_in` points into the device. `cudaMalloc` returns an
+ * error code, so it takes the address of your pointer.
+ * `cudaMemcpy(to, from, bytes, direction)` copies between the two sides, `cudaMemset`
+ * fills bytes as `memset` does, and `cudaFree` gives a buffer back.
  *
- * `start_lesson` reads the command line and picks a GPU. With no GPU the lessons run on
- * the kit's CPU simulator, and `gpu_or_simulator` gives that less data. `CHECK` stops the
- * program if a CUDA call fails; the next chapter opens it up. Before the launch we
- * **poison** the output with bytes that read as NaN, "not a number", so an element
- * that no thread wrote cannot pass for a right one. The copy back waits for the
- * kernel by itself.
+ * A block holds at most 1,024 threads, which the GPU runs in groups of 32, called
+ * **warps**. So choose a multiple of 32; 256 suits most kernels.
+ *
+ * `start_lesson` reads the command line, picks a GPU, and returns the size to work on:
+ * `--size`, or else `usual`. It is told the bytes for each element, so as to refuse a
+ * size that cannot fit. With no GPU the lessons run on the kit's CPU simulator, and
+ * `gpu_or_simulator` gives that less data. `CHECK` stops the program if a CUDA call
+ * fails; the next chapter opens it up. Before the launch we **poison** the output with
+ * bytes that read as NaN, "not a number", so an element that no thread wrote cannot
+ * pass for a right one. The copy back waits for the kernel by itself.
  */
 int main(int argc, char **argv)
 {
@@ -148,8 +158,7 @@ int main(int argc, char **argv)
  * ### The GPU never ran
  *
  * Programs often keep a CPU path for machines without a GPU, and one wrong condition
- * sends every run down it. The Chapel language has `assertOnGpu` to catch that. Ours
- * does the same job.
+ * sends every run down it. `assert_on_gpu` catches that.
  */
 static void run_on_cpu(void)
 {

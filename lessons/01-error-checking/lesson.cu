@@ -21,11 +21,10 @@
  * check_runtime
  * ```
  *
- * The macro hands everything to a function. So the call is made exactly once, and
- * there is no local variable that could hide one of yours. `check_result` picks the
- * function by the result's type, since CUDA has two interfaces with an error type
- * each: the **runtime API** that we use (`cudaMalloc`), and the lower **driver API**
- * beneath it (`cuMemAlloc`).
+ * The macro hands everything to a function. So the call is made exactly once, and there
+ * is no local variable that could hide one of yours. `check_result` only passes the
+ * result on to `check_runtime`, which is named for the **runtime API**: the functions
+ * that start with `cuda`.
  *
  * ## A kernel to watch
  *
@@ -98,6 +97,8 @@ int main(int argc, char **argv)
 
 /**
  * ## Run it
+ *
+ * Build it with `make lesson01`.
  *
  * ```run
  * ./lesson01

@@ -118,8 +118,8 @@ int main(int argc, char **argv)
 /**
  * ## Run it
  *
- * The star marks the current device. `Gop/s` is the score, in billions of operations
- * a second.
+ * Build it with `make lesson02`. The star marks the current device. `Gop/s` is the
+ * score, in billions of operations a second.
  *
  * ```run
  * ./lesson02
@@ -194,7 +194,7 @@ static void capability_too_low(void)
  *
  * - Symptom: exit status 77, or `cudaErrorNoKernelImageForDevice`
  * - Cause: the program needs, or was built for, another compute capability
- * - Cure: build for this GPU with `make ARCH=native`, or run on a newer one
+ * - Cure: for the first, use a newer GPU; for the second, build with `make ARCH=native`
  */
 const Failure failures[] = {
     {"no-such-device", "select a device one past the last", no_such_device},

@@ -12,9 +12,10 @@
  *
  * ## Round up
  *
- * Integer division rounds down, which leaves the last few elements without a block.
- * The usual cure is `(n + block - 1) / block`, and that sum overflows when `n` is near
- * the top of its type. Adding one for a remainder cannot:
+ * Integer division rounds down, which leaves the last few elements without a block. The
+ * usual cure is `(n + block - 1) / block`, and that sum overflows when `n` is near the
+ * top of its type. Adding one for a remainder cannot. Like all code shown from
+ * `common/`, this comes with `helper.h`, and you may call it in the labs:
  *
  * ```listing
  * blocks_for
@@ -45,9 +46,11 @@ __global__ void add(float *sum, const float *a, const float *b, size_t n)
 /**
  * ## Three dimensions, three limits
  *
- * Grids and blocks can have a `y` and a `z` too, given as a `dim3`. That suits images
- * and volumes, whose sizes along the axes are their **extents**. Each axis needs its
- * own rounding and its own guard. This kernel writes each cell's number into it.
+ * Grids and blocks can have a `y` and a `z` too, given as a `dim3`.
+ * `dim3 block(4, 4, 4)` is C++ for setting its `x`, `y` and `z`, and any that you leave
+ * out is 1. That suits images and volumes, whose sizes along the axes are their
+ * **extents**. Each axis needs its own rounding and its own guard. This kernel writes
+ * each cell's number into it.
  */
 __global__ void number_cells(size_t *cells, size_t nx, size_t ny, size_t nz)
 {
@@ -111,9 +114,12 @@ static void try_box(size_t nx, size_t ny, size_t nz)
  * Since a grid-stride kernel is right on any grid, one function can choose for all of
  * them. It stays within the device's limit and within the kernel's own, which can be
  * below 1,024 threads a block when each thread must hold many values at once. It never
- * returns an empty grid.
+ * returns an empty grid, but it may give fewer threads than elements, so use it only
+ * with such a loop. It takes the kernel as `(const void *)add`, and `min_size` is the
+ * smaller of two sizes.
  *
  * ```listing
+ * LaunchShape
  * launch_shape
  * ```
  *
@@ -158,6 +164,8 @@ int main(int argc, char **argv)
 
 /**
  * ## Run it
+ *
+ * Build it with `make lesson03`.
  *
  * ```run
  * ./lesson03

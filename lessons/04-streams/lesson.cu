@@ -63,7 +63,8 @@ __global__ void fold(uint32_t *folded, const uint32_t *parts, size_t n)
  *
  * An **event** is a marker that you put in a stream. When the GPU gets there, the event
  * is complete and notes the time. We put one on each side of every job, and keep the
- * pair in a `Span`.
+ * pair in a `Span`. `cudaEventDestroy` gives an event back, which here `print_timeline`
+ * does.
  *
  * ```listing
  * mark
@@ -137,7 +138,9 @@ static void try_streams(const char *name, Work work, const uint32_t *expected,
 int main(int argc, char **argv)
 {
     const size_t usual = gpu_or_simulator(8192, 256);
-    const size_t n = start_lesson(argc, argv, usual, 17 * sizeof(uint32_t), failures);
+    const size_t n =
+        start_lesson(argc, argv, usual, (2 * JOBS + 1) * sizeof(uint32_t), failures);
+    require_at_most(n, gpu_or_simulator(4000000, 1000000));
     const size_t bytes = n * sizeof(uint32_t);
     uint32_t *in = (uint32_t *)checked_malloc(JOBS * bytes);
     uint32_t *expected = (uint32_t *)checked_malloc(bytes); // all zero
@@ -168,9 +171,15 @@ int main(int argc, char **argv)
 /**
  * ## Run it
  *
+ * Build it with `make lesson04`.
+ *
  * ```run
  * ./lesson04
  * ```
+ *
+ * The simulator cannot time a GPU, so it counts. *Operations* are the launches and
+ * copies. *In a row* is the longest chain of them that had to wait for each other, so
+ * fewer means more overlap. *Memory requests* are the loads and stores that warps made.
  *
  * Each timeline is drawn to its own scale. In eight streams, the jobs together take
  * little longer than one. Then look at the third run: the same eight streams, but the

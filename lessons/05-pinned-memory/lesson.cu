@@ -86,7 +86,7 @@ __global__ void advance_all(uint32_t *states, size_t n, int steps)
  * chunk is in the kernel, the next is on its way up and the one before on its way down.
  * The link carries both directions at once, on a GPU that has a copy engine for each.
  */
-enum { STREAMS = 4, CHUNKS = 32 };
+enum { STREAMS = 4 };
 
 static void pipeline(uint32_t *out, const uint32_t *in, uint32_t *d_states, size_t n,
                      int steps, size_t chunks, const cudaStream_t *streams)
@@ -107,6 +107,15 @@ static void pipeline(uint32_t *out, const uint32_t *in, uint32_t *d_states, size
     }
     for (int s = 0; s < STREAMS; s++)
         CHECK(cudaStreamSynchronize(streams[s]));
+}
+
+/**
+ * More chunks fill and drain the pipeline sooner, but each costs three calls. On an H100,
+ * 32 suit a large array, and a chunk should be no smaller than about 1 MiB.
+ */
+static size_t chunks_for(size_t bytes)
+{
+    return min_size(32, bytes / gpu_or_simulator(1 << 20, 1 << 10) + 1);
 }
 
 /**
@@ -166,7 +175,7 @@ int main(int argc, char **argv)
     advance_all<<<1, 1>>>(NULL, 0, 0); // the warm-up
     CHECK(cudaGetLastError());
     try_pipeline("one chunk", out.data, in.data, d_states, n, 1);
-    try_pipeline("32 chunks, overlapped", out.data, in.data, d_states, n, CHUNKS);
+    try_pipeline("chunks, overlapped", out.data, in.data, d_states, n, chunks_for(bytes));
     printf("right: %zu states, both ways\n", n);
 
     release(in);
@@ -179,16 +188,20 @@ int main(int argc, char **argv)
 /**
  * ## Run it
  *
+ * Build it with `make lesson05`.
+ *
  * ```run
  * ./lesson05
  * ```
  *
- * Compare the price of pinning with what one upload saves. Pinning pays for a buffer
+ * The simulator counts the bytes that went through a staging buffer. In the GPU's run,
+ * compare the price of pinning with what one upload saves. Pinning pays for a buffer
  * that you use again and again, and seldom for a single copy.
  *
- * Three equal stages can at best become three times as fast. The pipeline falls
- * short: it has to fill and to drain, and the two directions slow each other, on some
- * hosts a great deal. Its true floor is the time of the two copies together.
+ * Three equal stages can at best become three times as fast. The pipeline falls short:
+ * it has to fill and to drain, and the two directions slow each other, on some hosts a
+ * great deal. It cannot beat an upload and a download that run at the same time, with
+ * no kernel.
  *
  * ![The pipeline's time by array size. It lies well under that of the three stages in turn, and just above that of the two copies alone.](chart-05.svg)
  *

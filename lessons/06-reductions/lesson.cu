@@ -16,7 +16,8 @@
  * both read the same old value, and one addition is lost. An **atomic** operation does
  * all three as one step that nothing can interrupt.
  *
- * Now nothing is lost, but every thread queues for the same address.
+ * `atomicAdd(total, x)` is the atomic `*total += x`. With it nothing is lost, but every
+ * thread queues for the same address.
  */
 #include "helper.h"
 
@@ -146,6 +147,8 @@ int main(int argc, char **argv)
 
 /**
  * ## Run it
+ *
+ * Build it with `make lesson06`.
  *
  * ```run
  * ./lesson06

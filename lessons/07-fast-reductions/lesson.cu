@@ -39,9 +39,9 @@ __device__ Totals combine(Totals a, Totals b)
 /**
  * ## Warps and shuffles
  *
- * An SM runs a block's threads in groups of 32, called **warps**. A thread's place in
- * its warp is its **lane**. A thread keeps its variables in **registers**, the fastest
- * store there is, and a **shuffle** lets it read a variable from another lane.
+ * An SM runs a block's threads in warps of 32. A thread's place in its warp is its
+ * **lane**. A thread keeps its variables in **registers**, the fastest store there is,
+ * and a **shuffle** lets it read a variable from another lane.
  *
  * `__shfl_down_sync(mask, v, d)` returns the `v` of the lane `d` places higher, or its
  * own if there is none. The mask has a bit for each lane that takes part, and the
@@ -126,24 +126,31 @@ __device__ Totals reduce_thread(const float *x, size_t n)
  * Adding the blocks' results with `atomicAdd` would avoid it, but then the order of
  * the additions, and so the rounding, would change from run to run.
  *
- * Instead each block posts its result in a mailbox of its own, and the last block of
- * the grid collects them in a fixed order. It **polls** each mailbox, reading it again
- * and again until something is there. `volatile` makes every one of those a real read,
+ * Instead each block posts its result in a mailbox of its own, and one block collects
+ * them in a fixed order. It **polls** each mailbox, reading it again and again until
+ * something is there. Memory that was used lately is kept in **caches**: a small one in
+ * each SM, and a larger one for the whole GPU. `volatile` makes every poll a real read,
  * past the SM's own cache, which knows nothing of the other SMs' writes.
  *
  * Other SMs need not see a thread's writes in the order it made them. So a result and a
  * separate "ready" flag would need a **fence**, `__threadfence()`, between them, and
  * that costs a trip to memory. We avoid it: both floats go in one 8-byte word, which
- * NVIDIA's GPUs store and load whole, and any word but 0 means "ready". The collector
- * empties each mailbox, which leaves it fit for the next launch.
+ * NVIDIA's GPUs store and load whole, and any word but 0 means "ready". Two zeros would
+ * look like no mail, so then one goes as −0. The collector empties each mailbox, which
+ * leaves it fit for the next launch.
  */
-typedef unsigned long long Mailbox; // 0 before the first launch
+typedef unsigned long long Mailbox;
+
+typedef struct {
+    Mailbox boxes[MOST_BLOCKS];
+    unsigned tickets;
+} Mail; // all 0 before the first launch
 
 __device__ void post(volatile Mailbox *mailbox, Totals mine)
 {
     Mailbox word;
     memcpy(&word, &mine, sizeof word);
-    *mailbox = word != 0 ? word : 1ULL << 63; // two zeros go as 0 and -0
+    *mailbox = word != 0 ? word : 1ULL << 63;
 }
 
 __device__ Totals collect(volatile Mailbox *mailbox)
@@ -158,27 +165,27 @@ __device__ Totals collect(volatile Mailbox *mailbox)
 }
 
 /**
- * Lesson 06 warned that blocks cannot wait for each other. If every block waited, those
- * on the SMs would keep out the ones that they were waiting for. Here just one block
- * waits, and the rest of the GPU is free to run all the others. That is how GPUs
- * schedule blocks today, but it is no promise of CUDA's. The portable way has each
- * block post, fence, and draw a ticket with `atomicAdd`; the last ticket collects, and
- * nobody waits. On an H100 that costs about half a microsecond more.
+ * Lesson 06 warned that blocks cannot wait for each other: those on the SMs would keep
+ * out the ones that they were waiting for. But a block may wait for one that has already
+ * started. So each block draws a **ticket** as it starts, and the last ticket collects.
+ * `atomicInc` returns the old count, and goes back to 0 after `last`. We do not look at
+ * the ticket until the data is summed, so drawing it takes no time.
+ *
+ * `__syncthreads_or` is a barrier that also tells every thread whether any passed true.
  */
-__global__ void reduce(Totals *result, Mailbox *mailboxes, const float *x, size_t n)
+__global__ void reduce(Totals *result, Mail *mail, const float *x, size_t n)
 {
     const unsigned t = threadIdx.x, last = gridDim.x - 1;
+    const unsigned ticket = t == 0 && last > 0 ? atomicInc(&mail->tickets, last) : 0;
     Totals mine = reduce_block(reduce_thread(x, n));
-    if (blockIdx.x < last) {
-        if (t == 0)
-            post(&mailboxes[blockIdx.x], mine);
-        return;
-    }
     if (last > 0) {
-        mine = t == 0 ? mine : totals(0, 1);
-        for (unsigned block = t; block < last; block += THREADS)
-            mine = combine(mine, collect(&mailboxes[block]));
-        __syncthreads(); // reduce_block is about to reuse its shared array
+        if (t == 0)
+            post(&mail->boxes[blockIdx.x], mine);
+        if (!__syncthreads_or(ticket == last))
+            return;
+        mine = totals(0, 1);
+        for (unsigned block = t; block <= last; block += THREADS)
+            mine = combine(mine, collect(&mail->boxes[block]));
         mine = reduce_block(mine);
     }
     if (t == 0)
@@ -192,12 +199,11 @@ __global__ void reduce(Totals *result, Mailbox *mailboxes, const float *x, size_
  * additions, and depends only on `n`. So the same data at the same alignment gives the
  * same bits.
  */
-static void launch_reduce(Totals *d_result, Mailbox *d_mailboxes, const float *d_x,
-                          size_t n)
+static void launch_reduce(Totals *d_result, Mail *d_mail, const float *d_x, size_t n)
 {
     const size_t tiles = blocks_for(n, (size_t)THREADS * LOADS * 4);
     const unsigned blocks = tiles == 0 ? 1 : (unsigned)min_size(tiles, MOST_BLOCKS);
-    reduce<<<blocks, THREADS>>>(d_result, d_mailboxes, d_x, n);
+    reduce<<<blocks, THREADS>>>(d_result, d_mail, d_x, n);
     CHECK(cudaGetLastError());
 }
 
@@ -212,7 +218,7 @@ static void launch_reduce(Totals *d_result, Mailbox *d_mailboxes, const float *d
  * We start at each of the four possible alignments, and run each twice.
  */
 static void try_offset(const float *x, const float *d_x, size_t n, size_t offset,
-                       Mailbox *d_mailboxes)
+                       Mail *d_mail)
 {
     double sum = 0, product = 1;
     for (size_t i = offset; i < offset + n; i++) {
@@ -222,9 +228,9 @@ static void try_offset(const float *x, const float *d_x, size_t n, size_t offset
     char name[32];
     snprintf(name, sizeof name, "starting at element %zu", offset);
     Totals *d_runs = (Totals *)device_poisoned(2 * sizeof(Totals)), runs[2];
-    launch_reduce(&d_runs[0], d_mailboxes, d_x + offset, n);
+    launch_reduce(&d_runs[0], d_mail, d_x + offset, n);
     cudaEvent_t timer = start_timer();
-    launch_reduce(&d_runs[1], d_mailboxes, d_x + offset, n);
+    launch_reduce(&d_runs[1], d_mail, d_x + offset, n);
     print_timer(timer, name, n * sizeof(float));
 
     CHECK(cudaMemcpy(runs, d_runs, sizeof runs, cudaMemcpyDeviceToHost));
@@ -245,16 +251,16 @@ int main(int argc, char **argv)
         x[i] = random_word(2, i) % 2 ? size : -size;
     }
     float *d_x = (float *)device_copy(x, (n + 3) * sizeof(float));
-    Mailbox *d_mailboxes;
-    CHECK(cudaMalloc(&d_mailboxes, MOST_BLOCKS * sizeof(Mailbox)));
-    CHECK(cudaMemset(d_mailboxes, 0, MOST_BLOCKS * sizeof(Mailbox)));
+    Mail *d_mail;
+    CHECK(cudaMalloc(&d_mail, sizeof(Mail)));
+    CHECK(cudaMemset(d_mail, 0, sizeof(Mail)));
 
     for (size_t offset = 0; offset < 4; offset++)
-        try_offset(x, d_x, n, offset, d_mailboxes);
+        try_offset(x, d_x, n, offset, d_mail);
     printf("right: sum and product of %zu numbers, the same bits twice\n", n);
 
     CHECK(cudaFree(d_x));
-    CHECK(cudaFree(d_mailboxes));
+    CHECK(cudaFree(d_mail));
     free(x);
     return 0;
 }
@@ -262,13 +268,15 @@ int main(int argc, char **argv)
 /**
  * ## Run it
  *
+ * Build it with `make lesson07`.
+ *
  * ```run
  * ./lesson07
  * ```
  *
- * `make bench` times this very kernel beside CUB's `DeviceReduce::Sum`. Above a few
- * thousand elements CUB launches twice, and we save a launch. On large arrays both run
- * into the same wall, the speed of the memory.
+ * On a GPU, `make bench` times this very kernel beside CUB's `DeviceReduce::Sum`. Above
+ * a few thousand elements CUB launches twice, and we save a launch. On large arrays
+ * both run into the same wall, the speed of the memory.
  *
  * ![The speed of our sum and of CUB's, by array size. Ours is ahead on the way up, and both level off just under the memory's peak.](chart-07.svg)
  *
@@ -358,6 +366,7 @@ const Failure failures[] = {
  * - Reduce in registers first, then across the warp, the block and the grid.
  * - A kernel that is limited by memory needs many bytes in flight. Load wide.
  * - A fixed order gives repeatable bits. Atomic additions of floats do not.
+ * - A block may wait only for one that is sure to have started.
  * - Lanes are in step only where you make them so.
  *
  * ::: question

@@ -96,6 +96,8 @@ int main(int argc, char **argv)
 /**
  * ## Run it
  *
+ * Build it with `make lesson08`.
+ *
  * ```run
  * ./lesson08
  * ```
@@ -131,8 +133,8 @@ static void too_wide(void)
  * ./lesson08 --fail too-wide 2>&1 >/dev/null | tail -n 3
  * ```
  *
- * The width was passed in bytes. Without the `assert`, that would have been a silent
- * overrun of shared memory.
+ * The width was passed in bytes. Without the `assert`, the kernel would have overrun
+ * shared memory, which gives a crash that names no line, or no sign at all.
  *
  * - Symptom: `cudaErrorAssert`
  * - Cause: an `assert` failed in a kernel; its message names the line and the thread
@@ -156,6 +158,12 @@ static void extra_block(void)
  *
  * ```run gpu
  * compute-sanitizer --print-limit 1 --show-backtrace no ./lesson08 --fail extra-block | head -n 4
+ * ```
+ *
+ * The simulator always watches, and finds the next bug as well:
+ *
+ * ```run sim
+ * ./lesson08 --fail extra-block
  * ```
  *
  * A picture of three rows has no block 3. The `+ 1` was a habit from rounding up.
@@ -234,9 +242,14 @@ static void wrong_row(void)
  * nvcc -g -G -arch=native -I common lessons/08-finding-bugs/lesson.cu -o build/debug08 && cuda-gdb -batch -x lessons/08-finding-bugs/steps.gdb --args build/debug08 --fail wrong-row 2>&1 | grep '^[$]'
  * ```
  *
- * `length` is 3 where `width` is 200: the draft steps from row to row by the height. On a
- * square picture it would have passed. A program built for the simulator is an ordinary
- * one, so plain gdb or lldb stops inside its kernels.
+ * `length` is 3 where `width` is 200: the draft steps from row to row by the height. On
+ * a square picture it would have passed. A program built for the simulator is an
+ * ordinary one, so plain gdb or lldb stops inside its kernels. This prints the same
+ * values:
+ *
+ * ```sh
+ * gdb -batch -x lessons/08-finding-bugs/steps.gdb --args ./lesson08 --fail wrong-row
+ * ```
  *
  * - Symptom: a wrong result, the same on every run, and no tool objects
  * - Cause: the logic is wrong; here, width and height are mixed up

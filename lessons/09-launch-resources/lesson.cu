@@ -167,12 +167,15 @@ int main(int argc, char **argv)
 /**
  * ## Run it
  *
+ * Build it with `make lesson09`.
+ *
  * ```run
  * ./lesson09
  * ```
  *
- * And built for the debugger, as `make lesson09 DEBUG=1` would. The first kernel's limit
- * has dropped, and the program is still right, because it asked.
+ * And built for the debugger, as `make lesson09 DEBUG=1` would. The first kernel's
+ * limit has dropped, and the program is still right, because it asked. Registers are
+ * handed out in batches, so dividing 65,536 by them gives only an upper limit.
  *
  * ```run gpu
  * nvcc -G -arch=native -I common lessons/09-launch-resources/lesson.cu -o build/debug09 && build/debug09

@@ -21,9 +21,9 @@
  * writes down columns, which is not. Swap the roles, and the reads are scattered
  * instead.
  *
- * A block of 64 × 8 threads covers 64 × 64 elements. The grid's `x` counts these
- * squares downwards, and its `y` across. Since `y` ends at 65,535, a very wide matrix
- * carries on in `z`.
+ * A block of 64 × 8 threads covers 64 × 64 elements. The grid's `x`, which has room for
+ * any height, counts these squares downwards. Its `y` counts them across, and since
+ * that ends at 65,535, a very wide matrix carries on in `z`.
  */
 #include "helper.h"
 
@@ -84,7 +84,8 @@ __global__ void tiled(float *out, const float *in, size_t rows, size_t columns)
  * Shared memory has a rule of its own. Its words, of 4 bytes each, are dealt out in
  * turn to 32 **banks**, and each bank serves one word at a time. With a pitch of 64, a
  * whole column lies in one bank, and a warp that reads it needs 32 **passes**. That is
- * a **bank conflict**.
+ * a **bank conflict**. Lanes that read the very same word have none: they all get it in
+ * one pass.
  *
  * One spare float in each row shifts the next row along by one bank. Now a column lies in
  * 32 different banks, and takes one pass.
@@ -150,6 +151,8 @@ int main(int argc, char **argv)
 /**
  * ## Run it
  *
+ * Build it with `make lesson10`.
+ *
  * ```run
  * ./lesson10
  * ```
@@ -167,7 +170,8 @@ int main(int argc, char **argv)
  * ncu --clock-control none --launch-skip 3 --metrics l1tex__t_requests_pipe_lsu_mem_global_op_st.sum,l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum ./lesson10 --size 65536 | grep -E 'float|l1tex' | cut -d '(' -f 1
  * ```
  *
- * The simulator counts the same, and shows the passes too:
+ * The requests are the same for all three. The simulator can show the sectors, and the
+ * passes too:
  *
  * ```run sim
  * SIM_COUNTS=1 ./lesson10 2>&1 | grep counts | tail -n 3

@@ -56,7 +56,8 @@ __global__ void set_per_block(Count *bins, const uint8_t *bytes, size_t n)
  *
  * Two things still hold us back. A warp that loads single bytes asks for only 32 at a
  * time, so each lane loads sixteen, as a `uint4`, four times over, much as in lesson
- * 07. And 32 random bins seldom lie in 32 different banks.
+ * 07. A `uint4` is four `unsigned`, named `x`, `y`, `z` and `w`. And 32 random bins
+ * seldom lie in 32 different banks.
  *
  * So keep 32 copies, side by side: `mine[bin][lane]`. A row is 32 words, so lane 5's
  * counters are all in bank 5, whatever the data. No two lanes of a warp can conflict,
@@ -152,8 +153,10 @@ int main(int argc, char **argv)
 {
     const size_t n =
         start_lesson(argc, argv, gpu_or_simulator(50000017, 100003), 1, failures);
-    for (unsigned values = BINS; values > 0; values /= BINS) {
-        printf("%s:\n", values == 1 ? "one byte, repeated" : "random bytes");
+    require_at_most(n, gpu_or_simulator(20000000000, 200000000));
+    for (int repeated = 0; repeated < 2; repeated++) {
+        const unsigned values = repeated ? 1 : BINS;
+        puts(repeated ? "one byte, repeated:" : "random bytes:");
         try_kernel("  one set of bins", one_set, n, values);
         try_kernel("  a set for each block", set_per_block, n, values);
         try_kernel("  a column for each lane", column_per_lane, n, values);
@@ -165,12 +168,15 @@ int main(int argc, char **argv)
 /**
  * ## Run it
  *
+ * Build it with `make lesson11`.
+ *
  * ```run
  * ./lesson11
  * ```
  *
  * The first kernel is slow on any data, and slower still when all threads want one bin.
- * The last hardly notices the difference.
+ * The second does not mind: in shared memory, contention is not what limits it. Its
+ * narrow loads are, and the last kernel owes much of its gain to its wide ones.
  *
  * ![The speed of our histogram and of CUB's on random bytes, by input size. Ours levels off near the memory's peak, well above CUB's.](chart-11.svg)
  *
@@ -245,7 +251,7 @@ const Failure failures[] = {
  * ## What to remember
  *
  * - Where the data picks the address, updates must be atomic.
- * - Atomics are cheap when they are spread out, and dear when they meet.
+ * - Global atomics are cheap when they are spread out, and dear when they meet.
  * - Count in private copies, and merge once.
  * - Time a kernel on its worst input as well as on random data.
  *

@@ -74,8 +74,11 @@ __global__ void scan_in_one_block(uint32_t *out, const uint32_t *in, size_t n)
 /**
  * ## Looking back
  *
- * With a block for each tile, a block needs the sum of all the tiles before its own. A
- * first launch could work those out, but then we would read the data twice.
+ * With a block for each tile, a block needs the sum of all the tiles before its own.
+ * The plain way takes three launches: sum each tile, scan those sums in one block, and
+ * scan each tile from its starting value. That value is a tile's result less its own
+ * sum; a scan that leaves out each element's own value is called **exclusive**. The lab
+ * goes this way, but it reads the data twice.
  *
  * Instead each block posts a **status** word, like lesson 07's mailboxes. First it
  * posts the sum of its own tile, which needs nobody. Then one warp looks back over the
@@ -96,14 +99,14 @@ __device__ uint32_t look_back(volatile Status *status, unsigned tile, uint32_t o
     if (lane == 0)
         status[tile] = OWN_SUM | own_sum;
     uint32_t before = 0;
-    unsigned totals = 0;
-    for (long long other = (long long)tile - 1 - lane; totals == 0; other -= WARP) {
+    unsigned have_total = 0; // a bit for each lane
+    for (long long other = (long long)tile - 1 - lane; have_total == 0; other -= WARP) {
         Status seen = other < 0 ? RUNNING_TOTAL : 0;
         while (seen == 0)
             seen = status[other];
-        totals = __ballot_sync(ALL, seen >= RUNNING_TOTAL);
-        const bool counts = totals == 0 || (int)lane < __ffs((int)totals);
-        before += last_lanes(scan_warp(counts ? (uint32_t)seen : 0));
+        have_total = __ballot_sync(ALL, seen >= RUNNING_TOTAL);
+        const bool included = have_total == 0 || (int)lane < __ffs((int)have_total);
+        before += last_lanes(scan_warp(included ? (uint32_t)seen : 0));
     }
     if (lane == 0)
         status[tile] = RUNNING_TOTAL | (before + own_sum);
@@ -114,9 +117,8 @@ __device__ uint32_t look_back(volatile Status *status, unsigned tile, uint32_t o
  * ## One pass
  *
  * Looking back takes time, so tiles are large: each thread holds twelve groups of four
- * numbers in registers. The second launch bound asks the compiler to leave room for
- * four such blocks on an SM, so that some load while others wait. Only the last tile
- * can be incomplete, so only its loads are guarded. Both arrays must be aligned to 16.
+ * numbers in registers. `make_uint4` builds such a group. Only the last tile can be
+ * incomplete, so only its loads are guarded. Both arrays must be aligned to 16.
  */
 __device__ uint4 load_four(const uint32_t *in, size_t i, size_t n)
 {
@@ -139,9 +141,13 @@ __device__ void store_four(uint32_t *out, size_t i, size_t n, uint4 v)
 
 /**
  * A block must wait only for blocks that are already running, and CUDA does not promise
- * to start them in order. So a block ignores `blockIdx`, and draws its tile's number
- * from a counter. Every lower number was drawn by a block that has started. `#pragma
- * unroll` makes the compiler write a loop out, so that `v` can stay in registers.
+ * to start them in order. So a block ignores `blockIdx`, and draws a ticket for its
+ * tile's number, as in lesson 07. Every lower number was drawn by a block that has
+ * started.
+ *
+ * The 4 in `__launch_bounds__` asks the compiler to leave room for four such blocks on
+ * an SM, so that some load while others wait. `#pragma unroll` makes the compiler write
+ * a loop out, so that `v` can stay in registers.
  */
 enum { ROW = 4 * WARP, TILE = WARPS * ROWS * ROW };
 
@@ -211,8 +217,10 @@ static void check_scan(uint32_t *d_out, const uint32_t *in, size_t n)
 {
     CHECK(cudaGetLastError());
     uint32_t *out = (uint32_t *)host_copy(d_out, n * sizeof(uint32_t)), sum = 0;
-    for (size_t i = 0; i < n; i++)
-        EXPECT_ELEMENT(out, i, sum += in[i]);
+    for (size_t i = 0; i < n; i++) {
+        sum += in[i];
+        EXPECT_ELEMENT(out, i, sum);
+    }
     CHECK(cudaMemset(d_out, 0xff, n * sizeof(uint32_t)));
     free(out);
 }
@@ -250,6 +258,8 @@ int main(int argc, char **argv)
 
 /**
  * ## Run it
+ *
+ * Build it with `make lesson12`.
  *
  * ```run
  * ./lesson12
@@ -295,8 +305,8 @@ static void divergent_shuffle(void)
  * ./lesson12 --fail divergent-shuffle
  * ```
  *
- * - Symptom: a scan is wrong from its second element on
- * - Cause: a shuffle read a lane that had branched around it
+ * - Symptom: a scan is wrong, often from its second element on
+ * - Cause: a shuffle read a lane that had branched around it, so its value is undefined
  * - Cure: shuffle with all lanes, and put only the use of the value in the `if`
  *
  * ### One barrier where two are needed

@@ -20,8 +20,9 @@
  * at 20 operations a byte.
  *
  * `C` is `m` × `n`, `A` is `m` × `k`, and `B` is `k` × `n`, each stored row by row. The
- * obvious kernel loads 8 bytes for each multiply-add, an intensity of a quarter. Only the
- * caches save it from crawling.
+ * obvious kernel loads 8 bytes for each multiply-add, an intensity of a quarter, which
+ * would allow 0.84 TFLOP/s. It does better only because many of those bytes come from
+ * the caches, and not from memory.
  */
 #include "helper.h"
 
@@ -50,8 +51,9 @@ __global__ void naive(Product p)
 /**
  * ## Tiles in shared memory
  *
- * The threads of a block want the same rows and columns. So let each load one element of a
- * 16 × 16 slice of each matrix, and let all use them. Each load now serves 16 threads.
+ * The threads of a block want the same rows and columns. So let each load one element
+ * of a 16 × 16 slice of each matrix, and let all use them. Each load now serves 16
+ * threads, and `a[y][i]` is no bank conflict, as a row of threads reads the same word.
  * Past a matrix's edge we load zeros, which add nothing, and so any shape works.
  */
 __global__ void shared_tiles(Product p)
@@ -76,9 +78,11 @@ __global__ void shared_tiles(Product p)
 /**
  * ## Tiles in registers
  *
- * Now shared memory is the limit: there are still two loads for each multiply-add. The cure
- * is the same, one level up. Give each thread 8 × 8 elements of `C`, in registers. Eight
- * values from `A` and eight from `B` then feed 64 multiply-adds.
+ * Now shared memory is the limit: there are still two loads for each multiply-add. The
+ * cure is the same, one level up. Give each thread 8 × 8 elements of `C`, in registers.
+ * Eight values from `A` and eight from `B` then feed 64 multiply-adds. That takes so
+ * many registers that we ask for only three blocks on an SM: an occupancy of 19% on an
+ * H100.
  *
  * A block of 128 threads makes a tile of 64 × 128, from slices 16 deep. That is 21
  * operations for each byte from global memory. First, fetching a thread's share of a slice.
@@ -120,8 +124,9 @@ __device__ Share fetch(Product p, size_t top, size_t left, size_t start)
 /**
  * Three more things keep the cores fed.
  *
- * - The next slice is fetched before we work on this one, so its loads have time to arrive.
- *   It goes into a second buffer, which saves a barrier. That is **double buffering**.
+ * - The next slice is fetched into registers while we work on this one. Slices then
+ *   take turns in two shared buffers, so storing one cannot disturb a warp that still
+ *   reads the other, and one barrier is enough. That is **double buffering**.
  * - `A`'s slice is stored transposed, so a thread's values from both slices lie in runs of
  *   four, and the compiler loads each run at once. `__align__(16)` allows that, and four
  *   spare columns spread the transposed stores over more banks.
@@ -186,11 +191,11 @@ static void multiply(Kernel *kernel, Product p)
 }
 
 /**
- * ## Checking without multiplying
+ * ## Checking
  *
- * The CPU would take minutes to repeat a large product. But if `C` is `AB`, then for any
- * vector `v`, `Cv` is `A(Bv)`, and those are cheap. With a random `v`, a wrong element is
- * all but sure to show. Our matrices hold small whole numbers, so every sum is exact.
+ * The CPU would take minutes to repeat a large product. So it checks all of a small,
+ * awkward one, and about 10,000 elements of a large one. Our matrices hold small whole
+ * numbers, so every sum is exact.
  */
 static float *small_numbers(size_t n, uint32_t seed)
 {
@@ -198,15 +203,6 @@ static float *small_numbers(size_t n, uint32_t seed)
     for (size_t i = 0; i < n; i++)
         x[i] = (float)(random_word(seed, i) % 9) - 4;
     return x;
-}
-
-static double *times_vector(const float *matrix, const double *v, size_t rows,
-                            size_t columns)
-{
-    double *result = (double *)checked_malloc(rows * sizeof(double));
-    for (size_t i = 0; i < rows * columns; i++)
-        result[i / columns] += matrix[i] * v[i % columns];
-    return result;
 }
 
 static void try_product(const char *name, Kernel *kernel, size_t m, size_t n, size_t k)
@@ -223,17 +219,15 @@ static void try_product(const char *name, Kernel *kernel, size_t m, size_t n, si
         printf("%26s %9.1f TFLOP/s\n", "", 2e-9 * (double)(m * n * k) / ms);
 
     float *c = (float *)host_copy(p.c, m * n * sizeof(float));
-    double *v = (double *)checked_malloc(n * sizeof(double));
-    for (size_t i = 0; i < n; i++)
-        v[i] = 1 + random_word(3, i) % 1000;
-    double *bv = times_vector(b, v, k, n), *abv = times_vector(a, bv, m, k);
-    double *cv = times_vector(c, v, m, n);
-    for (size_t i = 0; i < m; i++)
-        EXPECT_ELEMENT(cv, i, abv[i]);
-
-    void *const on_host[] = {a, b, c, v, bv, abv, cv};
-    for (size_t i = 0; i < sizeof on_host / sizeof *on_host; i++)
-        free(on_host[i]);
+    for (size_t i = 0; i < m * n; i += (m * n / 10000) | 1) {
+        float sum = 0;
+        for (size_t d = 0; d < k; d++)
+            sum += a[i / n * k + d] * b[d * n + i % n];
+        EXPECT_ELEMENT(c, i, sum);
+    }
+    free(a);
+    free(b);
+    free(c);
     CHECK(cudaFree(d_a));
     CHECK(cudaFree(d_b));
     CHECK(cudaFree(p.c));
@@ -243,6 +237,7 @@ int main(int argc, char **argv)
 {
     const size_t usual = gpu_or_simulator(1 << 24, 1 << 12);
     const size_t n = start_lesson(argc, argv, usual, 3 * sizeof(float), failures);
+    require_at_most(n, gpu_or_simulator(1 << 30, 600000));
     const size_t side = (size_t)sqrt((double)n);
     Kernel *const kernels[] = {naive, shared_tiles, register_tiles};
     const char *const names[] = {"naive", "shared tiles", "register tiles"};
@@ -257,7 +252,8 @@ int main(int argc, char **argv)
 /**
  * ## Run it
  *
- * `--size` is the number of elements in each square matrix.
+ * Build it with `make lesson13`. `--size` is the number of elements in each square
+ * matrix.
  *
  * ```run
  * ./lesson13

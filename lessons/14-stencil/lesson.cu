@@ -18,10 +18,12 @@
  * second kernel will show. As in lesson 10, the distance from row to row is the pitch.
  *
  * A `__constant__` variable lives in **constant memory**: 64 KiB that kernels can only
- * read, and that the host fills with `cudaMemcpyToSymbol`. Its cache hands one value to a
- * whole warp at once, which suits coefficients. Ours keep the total heat the same.
+ * read, and that the host fills with `cudaMemcpyToSymbol`, never with `cudaMemcpy`. Its
+ * cache hands one value to a whole warp at once, which suits coefficients. Ours keep
+ * the total heat the same.
  */
 #include "helper.h"
+#include "picture.h"
 
 extern const Failure failures[];
 
@@ -126,9 +128,10 @@ __global__ void four_cells(float *__restrict__ out, const float *__restrict__ in
  * Here we cut it into pieces, and launch once for each. An empty box gets no launch at all.
  *
  * The cut in `y` has a second use. Each layer is read three times: as the one above, as
- * itself, and as the one below. That is cheap only if it is still in the cache, so a piece
- * takes a band of about 4 MiB from each layer, which is also well inside the limit.
- * On an H100, bands took a box of 4,099 × 4,097 × 31 from 0.52 of a copy's speed to 0.86.
+ * itself, and as the one below. That is cheap only if it is still in the cache, so a
+ * piece takes a band of about 4 MiB from each layer, which is also far fewer than
+ * 65,535 blocks. On an H100, bands took a box of 4,099 × 4,097 × 31 from 0.52 of a
+ * copy's speed to 0.86.
  */
 typedef void Stencil(float *, const float *, Box, size_t, size_t);
 enum { THREADS = 128, MOST_ACROSS = 16, BAND_CELLS = 1 << 20, MOST_LAYERS = 65535 };
@@ -193,25 +196,11 @@ static void try_kernel(const char *name, Stencil *kernel, Box box)
  * ## Watch it flow
  *
  * Now heat a ring and a corner of a small box, and take many steps. After each, the two
- * buffers swap roles, so nothing is copied. The launches share a stream, so each step is
- * complete before the next begins. Now and then we draw the middle layer, as an SVG file.
+ * buffers swap roles, so nothing is copied. The launches share a stream, so each step
+ * is complete before the next begins. Now and then we draw the middle layer, with the
+ * plain C in `picture.h`.
  */
 enum { SIDE = 25, DEPTH = 5, STEPS = 40 };
-
-static void draw_layer(FILE *svg, const float *d_heat, Box box, int panel, int steps)
-{
-    const size_t layer = box.pitch * box.ny;
-    float *heat = (float *)host_copy(d_heat + box.nz / 2 * layer, layer * sizeof(float));
-    fprintf(svg, "<text x='%d' y='226'>step %d</text>\n", 215 * panel + 105, steps);
-    fprintf(svg, "<g transform='translate(%d 4) scale(8)' fill='#b45309'>\n",
-            215 * panel + 5);
-    for (size_t y = 0; y < box.ny; y++)
-        for (size_t x = 0; x < box.nx; x++)
-            fprintf(svg, "<path d='M%zu %zuh1v1h-1z' opacity='%.2f'/>\n", x, y,
-                    0.05 + 0.95 * heat[y * box.pitch + x]);
-    fputs("</g>\n", svg);
-    free(heat);
-}
 
 static void draw_flow(FILE *svg)
 {
@@ -224,19 +213,17 @@ static void draw_flow(FILE *svg)
     }
     float *d_now = (float *)device_copy(heat, cells * sizeof(float));
     float *d_next = (float *)device_poisoned(cells * sizeof(float));
-    fputs("<svg xmlns='http://www.w3.org/2000/svg' width='640' height='236' "
-          "viewBox='0 0 640 236' font-family='DejaVu Sans, Verdana, sans-serif' "
-          "font-size='16' text-anchor='middle' fill='#22272e'>\n",
-          svg);
     for (int steps = 0, panel = 0; steps <= STEPS; steps++) {
-        if (steps == 0 || steps == STEPS / 5 || steps == STEPS)
-            draw_layer(svg, d_now, box, panel++, steps);
+        if (steps == 0 || steps == STEPS / 5 || steps == STEPS) {
+            CHECK(cudaMemcpy(heat, d_now, cells * sizeof(float), cudaMemcpyDeviceToHost));
+            const float *middle = heat + DEPTH / 2 * box.pitch * SIDE;
+            draw_panel(svg, panel++, steps, middle, SIDE, box.pitch);
+        }
         step(four_cells, d_next, d_now, box);
         float *d_old = d_now;
         d_now = d_next;
         d_next = d_old;
     }
-    fputs("</svg>\n", svg);
     CHECK(cudaFree(d_now));
     CHECK(cudaFree(d_next));
     free(heat);
@@ -252,10 +239,10 @@ int main(int argc, char **argv)
     try_kernel("one cell a thread", one_cell, box);
     try_kernel("four cells a thread", four_cells, box);
 
-    FILE *svg = fopen("build/heat.svg", "w");
+    FILE *svg = open_picture("build/heat.svg");
     if (svg)
         draw_flow(svg);
-    puts(svg && fclose(svg) == 0
+    puts(svg && close_picture(svg)
              ? "drew build/heat.svg"
              : "cannot write build/heat.svg; run this in the kit's top folder");
     printf("right: a box of %zu x %zu x %zu cells\n", box.nx, box.ny, box.nz);
@@ -265,7 +252,8 @@ int main(int argc, char **argv)
 /**
  * ## Run it
  *
- * `--size` is the number of cells, roughly. Open `build/heat.svg` in a browser.
+ * Build it with `make lesson14`. `--size` is the number of cells, roughly. Open
+ * `build/heat.svg` in a browser.
  *
  * ```run
  * ./lesson14
@@ -332,7 +320,7 @@ static void no_padding(void)
  *
  * - Symptom: `cudaErrorMisalignedAddress`, but only at some widths
  * - Cause: the buffer is aligned for a `float4`, and its later rows are not
- * - Cure: round the pitch up, or let `cudaMallocPitch` choose one, in bytes
+ * - Cure: round the pitch up to a multiple of four cells
  *
  * ### Weights that were never sent
  *

@@ -14,8 +14,8 @@
  *
  * `cudaHostRegister` pins memory that you already have, which is called **registering**
  * it. Copies from it then run at the link's full speed. But the system must lock every
- * page, and later unlock it. That pays if you copy from the same memory many times, and
- * far less if you copy it once.
+ * page, and later unlock it. That pays if you copy from the same memory many times. For
+ * one copy it can be slower than a plain `cudaMemcpy`.
  */
 #include "helper.h"
 #include <pthread.h>
@@ -39,7 +39,8 @@ static void upload_registered(char *d_to, char *from, size_t bytes)
  *
  * A *feeder* has a stream and two small pinned buffers. It fills one while the other is
  * being sent, which is called **double buffering**. An event for each buffer tells when
- * its last chunk has left. Pinning is slow, so we make the feeders once and keep them.
+ * its last chunk has left; with `cudaEventDisableTiming` it notes no time, and is
+ * cheaper. Pinning is slow, so we make the feeders once and keep them.
  *
  * Every chunk costs three CUDA calls, however small it is, so chunks must be big. On an
  * H100, twelve feeders took 72 ms for 1 GiB in chunks of 256 KiB, 42 ms in chunks of 1 MiB,
@@ -116,7 +117,7 @@ static void upload_staged(Feeder *feeders, size_t count, char *d_to, const char 
 {
     pthread_t threads[FEEDERS];
     const size_t unit = 256; // so that every share is as well aligned as the first
-    const size_t share = (bytes + count * unit - 1) / (count * unit) * unit;
+    const size_t share = blocks_for(bytes, count * unit) * unit;
     for (size_t t = 0; t < count; t++) {
         const size_t start = min_size(t * share, bytes);
         feeders[t].d_to = d_to + start;
@@ -199,6 +200,8 @@ int main(int argc, char **argv)
 
 /**
  * ## Run it
+ *
+ * Build it with `make lesson15`.
  *
  * ```run
  * ./lesson15
@@ -336,8 +339,8 @@ const Failure failures[] = {
  * A kernel in the default stream is still reading `d_to` when you call `upload`. Is that
  * safe?
  *
- * Yes. The feeders' streams come from `cudaStreamCreate`, so they wait for earlier work in
- * the default stream, whichever host thread queued it. With `cudaStreamNonBlocking` they
- * would not.
+ * Yes. The feeders' streams come from `cudaStreamCreate`, so they wait for earlier work
+ * in the default stream, whichever host thread queued it. A stream made with the flag
+ * `cudaStreamNonBlocking` would not.
  * :::
  */

@@ -23,7 +23,7 @@
 
 extern const Failure failures[];
 
-enum { THREADS = 256, MOST_RINGS = 4 };
+enum { THREADS = 256 };
 
 __host__ __device__ uint32_t next_value(const uint32_t *cells, size_t i, size_t n)
 {
@@ -38,55 +38,30 @@ __global__ void step(uint32_t *to, const uint32_t *from, size_t n)
 }
 
 typedef struct {
-    size_t n, steps, rings; // steps is even, so a ring ends in the row where it began
-    uint32_t *d_cells, *d_spare;
-    cudaStream_t streams[MOST_RINGS];
-} World;
+    size_t n, steps; // steps is even, so the cells end in the row where they began
+    uint32_t *d_rows[2];
+    cudaStream_t stream;
+} Ring;
 
-static void queue_ring(const World *world, size_t ring)
+static void queue_steps(Ring ring)
 {
-    const size_t n = world->n;
-    const unsigned blocks = n > 0 ? (unsigned)blocks_for(n, THREADS) : 1;
-    uint32_t *d_rows[2] = {world->d_cells + ring * n, world->d_spare + ring * n};
-    for (size_t s = 0; s < world->steps; s++)
-        step<<<blocks, THREADS, 0, world->streams[ring]>>>(d_rows[1 - s % 2],
-                                                           d_rows[s % 2], n);
+    const unsigned blocks = ring.n > 0 ? (unsigned)blocks_for(ring.n, THREADS) : 1;
+    for (size_t s = 0; s < ring.steps; s++)
+        step<<<blocks, THREADS, 0, ring.stream>>>(ring.d_rows[1 - s % 2],
+                                                  ring.d_rows[s % 2], ring.n);
     CHECK(cudaGetLastError());
-}
-
-/**
- * ## Several rings
- *
- * Separate rings need not wait for each other, so each gets a stream, as in lesson 04. The
- * other streams **fork** from the first by waiting for an event in it, and **join** it
- * again in the same way. Yet if the host is the limit, more streams cannot help: one thread
- * still makes every launch.
- */
-static void follow(cudaStream_t waiter, cudaStream_t source)
-{
-    cudaEvent_t event = mark(source);
-    CHECK(cudaStreamWaitEvent(waiter, event, 0));
-    CHECK(cudaEventDestroy(event));
-}
-
-static void queue_world(const World *world)
-{
-    for (size_t ring = 1; ring < world->rings; ring++)
-        follow(world->streams[ring], world->streams[0]);
-    for (size_t ring = 0; ring < world->rings; ring++)
-        queue_ring(world, ring);
-    for (size_t ring = 1; ring < world->rings; ring++)
-        follow(world->streams[0], world->streams[ring]);
 }
 
 /**
  * ## Record once, replay often
  *
  * A **graph** describes work without doing it. Its **nodes** are launches, copies and
- * fills, and its arrows say which must wait for which. The easy way to get one is **stream
- * capture**: between two calls, whatever you queue in a stream is written down, and none of
- * it runs. A stream that forks from it is captured too, as a branch of the graph. The
- * default stream cannot be captured.
+ * fills of memory, and its arrows say which must wait for which. The easy way to get
+ * one is **stream capture**: between two calls, whatever you queue in a stream is
+ * written down, and none of it runs. The default stream cannot be captured, so give
+ * every call your stream: a copy is
+ * `cudaMemcpyAsync(to, from, bytes, direction, stream)`, and a fill is
+ * `cudaMemsetAsync(d_to, byte, bytes, stream)`.
  *
  * Then **instantiate** the graph. The driver checks and prepares every launch, once, and
  * gives you an **executable graph**, which no longer needs the description.
@@ -105,97 +80,86 @@ static cudaGraphExec_t finish_capture(cudaStream_t stream)
     return executable;
 }
 
-static cudaGraphExec_t capture_world(const World *world)
+static cudaGraphExec_t capture_steps(Ring ring)
 {
-    CHECK(cudaStreamBeginCapture(world->streams[0], cudaStreamCaptureModeGlobal));
-    queue_world(world);
-    return finish_capture(world->streams[0]);
+    CHECK(cudaStreamBeginCapture(ring.stream, cudaStreamCaptureModeGlobal));
+    queue_steps(ring);
+    return finish_capture(ring.stream);
 }
 
 /**
- * We run each world four times: twice by plain launches and twice as a graph. The first of
+ * We take the steps four times: twice by plain launches and twice as a graph. The first of
  * each pair is a warm-up, since a graph's first launch also sends it to the device.
  */
-static World new_world(size_t n, size_t rings, size_t launches)
+static Ring new_ring(size_t n, size_t steps)
 {
-    const size_t bytes = rings * n * sizeof(uint32_t);
+    const size_t bytes = n * sizeof(uint32_t);
     uint32_t *cells = (uint32_t *)checked_malloc(bytes);
-    for (size_t i = 0; i < rings * n; i++)
+    for (size_t i = 0; i < n; i++)
         cells[i] = random_word(1, i);
-    World world = {n,
-                   launches / rings,
-                   rings,
-                   (uint32_t *)device_copy(cells, bytes),
-                   (uint32_t *)device_poisoned(bytes),
-                   {0}};
-    for (size_t ring = 0; ring < rings; ring++)
-        CHECK(cudaStreamCreate(&world.streams[ring]));
+    Ring ring = {n, steps, {NULL, NULL}, NULL};
+    ring.d_rows[0] = (uint32_t *)device_copy(cells, bytes);
+    ring.d_rows[1] = (uint32_t *)device_poisoned(bytes);
+    CHECK(cudaStreamCreate(&ring.stream));
     free(cells);
-    return world;
+    return ring;
 }
 
-static void check_and_free(const World *world, size_t runs)
+static void check_and_free(Ring ring, size_t steps)
 {
-    const size_t n = world->n, all = world->rings * n;
-    uint32_t *cells = (uint32_t *)host_copy(world->d_cells, all * sizeof(uint32_t));
+    const size_t n = ring.n;
+    uint32_t *cells = (uint32_t *)host_copy(ring.d_rows[0], n * sizeof(uint32_t));
     uint32_t *rows = (uint32_t *)checked_malloc(2 * n * sizeof(uint32_t));
-    for (size_t ring = 0; ring < world->rings; ring++) {
+    for (size_t i = 0; i < n; i++)
+        rows[i] = random_word(1, i);
+    for (size_t s = 0; s < steps; s++)
         for (size_t i = 0; i < n; i++)
-            rows[i] = random_word(1, ring * n + i);
-        for (size_t s = 0; s < runs * world->steps; s++)
-            for (size_t i = 0; i < n; i++)
-                rows[(1 - s % 2) * n + i] = next_value(rows + s % 2 * n, i, n);
-        for (size_t i = 0; i < n; i++)
-            EXPECT_ELEMENT(cells, ring * n + i, rows[i]);
-        CHECK(cudaStreamDestroy(world->streams[ring]));
-    }
-    CHECK(cudaFree(world->d_cells));
-    CHECK(cudaFree(world->d_spare));
+            rows[(1 - s % 2) * n + i] = next_value(rows + s % 2 * n, i, n);
+    for (size_t i = 0; i < n; i++)
+        EXPECT_ELEMENT(cells, i, rows[i]);
+    CHECK(cudaStreamDestroy(ring.stream));
+    CHECK(cudaFree(ring.d_rows[0]));
+    CHECK(cudaFree(ring.d_rows[1]));
     free(cells);
     free(rows);
 }
 
-static void try_world(size_t n, size_t rings, size_t launches)
-{
-    const World world = new_world(n, rings, launches);
-    printf("%zu x %zu steps:\n", rings, world.steps);
-    queue_world(&world);
-    cudaEvent_t timer = start_timer();
-    queue_world(&world);
-    print_timer(timer, "  plain launches", 0);
-
-    const double start = host_ms();
-    cudaGraphExec_t executable = capture_world(&world);
-    print_host_time("  making the graph", start);
-    CHECK(cudaGraphLaunch(executable, world.streams[0]));
-    timer = start_timer();
-    CHECK(cudaGraphLaunch(executable, world.streams[0]));
-    print_timer(timer, "  one graph launch", 0);
-    CHECK(cudaGraphExecDestroy(executable));
-    check_and_free(&world, 4);
-}
-
 int main(int argc, char **argv)
 {
-    const size_t n =
-        start_lesson(argc, argv, 1000, 3 * sizeof(uint32_t) * MOST_RINGS, failures);
-    const size_t launches = gpu_or_simulator(1000, 40);
-    try_world(n, 1, launches);
-    try_world(n, MOST_RINGS, launches);
-    printf("right: rings of %zu cells, by launches and by graphs\n", n);
+    const size_t n = start_lesson(argc, argv, 1000, 3 * sizeof(uint32_t), failures);
+    require_at_most(n, gpu_or_simulator(16000000, 2000000));
+    const Ring ring = new_ring(n, gpu_or_simulator(1000, 40));
+    queue_steps(ring);
+    cudaEvent_t timer = start_timer();
+    queue_steps(ring);
+    print_timer(timer, "plain launches", 0);
+
+    const double start = host_ms();
+    cudaGraphExec_t executable = capture_steps(ring);
+    print_host_time("making the graph", start);
+    CHECK(cudaGraphLaunch(executable, ring.stream));
+    timer = start_timer();
+    CHECK(cudaGraphLaunch(executable, ring.stream));
+    print_timer(timer, "one graph launch", 0);
+    CHECK(cudaGraphExecDestroy(executable));
+
+    check_and_free(ring, 4 * ring.steps);
+    printf("right: %zu steps of %zu cells, both ways\n", ring.steps, n);
     return 0;
 }
 
 /**
  * ## Run it
  *
+ * Build it with `make lesson16`.
+ *
  * ```run
  * ./lesson16
  * ```
  *
- * With plain launches, four streams are no faster than one. That is the sign that the host
- * is the limit. The graph removes it, and only then do the branches pay. What is left is
- * the GPU's own delay between one kernel and the next.
+ * With plain launches, ten times the cells take about the same time. That is the sign
+ * that the host is the limit. The graph removes it, and what is left is the GPU's own
+ * delay between one kernel and the next.
  *
  * Making the graph costs roughly as much as making the launches, so a graph is for work
  * that repeats. The simulator has no launch cost to save, and shows that the work and its
@@ -211,11 +175,11 @@ int main(int argc, char **argv)
  */
 static void copy_in_capture(void)
 {
-    const World world = new_world(32, 1, 2);
+    const Ring ring = new_ring(32, 2);
     uint32_t first;
-    CHECK(cudaStreamBeginCapture(world.streams[0], cudaStreamCaptureModeGlobal));
-    queue_world(&world);
-    CHECK(cudaMemcpy(&first, world.d_cells, sizeof first, cudaMemcpyDeviceToHost));
+    CHECK(cudaStreamBeginCapture(ring.stream, cudaStreamCaptureModeGlobal));
+    queue_steps(ring);
+    CHECK(cudaMemcpy(&first, ring.d_rows[0], sizeof first, cudaMemcpyDeviceToHost));
 }
 
 /**
@@ -233,16 +197,18 @@ static void copy_in_capture(void)
  *
  * ### A branch left hanging
  *
- * A graph is finished when its first stream is, so every branch must lead back there.
+ * A stream that waits for an event in a captured one is captured too, as a **branch**
+ * of the graph, and branches run side by side. But the capture ends in the stream that
+ * began it, which must first wait for every branch in the same way.
  */
 static void no_join(void)
 {
-    const World world = new_world(32, 2, 4);
-    CHECK(cudaStreamBeginCapture(world.streams[0], cudaStreamCaptureModeGlobal));
-    follow(world.streams[1], world.streams[0]);
-    queue_ring(&world, 0);
-    queue_ring(&world, 1);
-    finish_capture(world.streams[0]);
+    const Ring ring = new_ring(32, 2), branch = new_ring(32, 2);
+    CHECK(cudaStreamBeginCapture(ring.stream, cudaStreamCaptureModeGlobal));
+    CHECK(cudaStreamWaitEvent(branch.stream, mark(ring.stream), 0));
+    queue_steps(ring);
+    queue_steps(branch);
+    finish_capture(ring.stream);
 }
 
 /**
@@ -286,6 +252,7 @@ static void frozen_argument(void)
  * ```
  *
  * Every replay added 1. Pointers are frozen too, but what they point at is read afresh.
+ * CUDA also has calls that update a node, which this book does not use.
  *
  * - Symptom: the first replay of a graph is right, and the later ones are wrong
  * - Cause: a value that changes was passed as an argument, and so was captured once
@@ -314,10 +281,10 @@ const Failure failures[] = {
  * :::
  *
  * ::: question
- * Is a graph the fastest way to step four small rings?
+ * Is a graph the fastest way to step a small ring?
  *
- * No: a launch that you never make is cheaper still. One kernel could step all four, and a
- * ring that fits in one block could take all its steps in one launch, with barriers between
- * them. Graphs are for kernels that you cannot merge, or would rather not.
+ * No: a launch that you never make is cheaper still. A ring that fits in one block
+ * could take all its steps in one launch, with barriers between them. Graphs are for
+ * kernels that you cannot merge, or would rather not.
  * :::
  */

@@ -57,10 +57,11 @@ static void by_launches(float *d_x, float *d_spare, size_t n)
  * Because a grid may have more blocks than the GPU holds. Those that are running would wait
  * for ever for those that cannot start until they leave.
  *
- * A **cooperative launch** promises that all the blocks are **resident**, that is, on an SM,
- * at once, or else it is refused. That makes a **grid barrier** safe. It comes from
- * **cooperative groups**, a header that has only a C++ form: `this_grid()` stands for all
- * the grid's threads, and `sync()` waits for them and makes their writes visible.
+ * A **cooperative launch** promises that all the blocks are **resident**, that is, on
+ * an SM, at once, or else it is refused. That makes a **grid barrier** safe. It comes
+ * from **cooperative groups**, a header that has only a C++ form. The `namespace` line
+ * above lets us write its names as `cg::name`. `cg::this_grid()` stands for all the
+ * grid's threads, and `sync()` waits for them and makes their writes visible.
  */
 __global__ void all_steps(float *x, float *spare, size_t n)
 {
@@ -73,9 +74,10 @@ __global__ void all_steps(float *x, float *spare, size_t n)
 }
 
 /**
- * Ask how many blocks fit, as in lesson 09, and let the grid-stride loop cover the rest. We
- * use big blocks, because the barrier has to hear from every block. There is no `<<< >>>`
- * for this launch: it takes the address of each argument, and cannot check their types.
+ * Ask how many blocks fit, as in lesson 09, and let the grid-stride loop cover the
+ * rest. We use big blocks, because the barrier has to hear from every block. There is
+ * no `<<< >>>` for this launch: it takes the address of each argument, and cannot check
+ * their types. The last two are the bytes of shared memory and the stream.
  */
 static unsigned resident_blocks(void)
 {
@@ -88,16 +90,18 @@ static void by_grid(float *d_x, float *d_spare, size_t n)
 {
     const unsigned blocks = (unsigned)min_size(n / THREADS + 1, resident_blocks());
     void *arguments[] = {&d_x, &d_spare, &n};
-    CHECK(cudaLaunchCooperativeKernel((void *)all_steps, blocks, THREADS, arguments));
+    CHECK(
+        cudaLaunchCooperativeKernel((void *)all_steps, blocks, THREADS, arguments, 0, 0));
 }
 
 /**
  * ## A cluster
  *
- * That barrier works through global memory, and so do the cells. From compute capability
- * 9.0 there is a closer bond. A **cluster** is a few blocks, up to 8 on any such card, that
- * run at once on neighbouring SMs. It has a barrier in hardware, and its blocks can reach
- * each other's shared memory, which is called **distributed shared memory**.
+ * That barrier works through global memory, and so do the cells. From compute
+ * capability 9.0 there is a closer bond. A **cluster** is a few blocks, up to 8 on all
+ * but the smallest such GPUs, that run at once on neighbouring SMs. It has a barrier in
+ * hardware, and its blocks can reach each other's shared memory, which is called
+ * **distributed shared memory**.
  *
  * So each block keeps an eighth of the ring in shared memory, twice over, from the first
  * step to the last. It needs just two cells of others. `map_shared_rank` turns an address in
@@ -139,6 +143,7 @@ __global__ void in_cluster(float *x, unsigned n, unsigned share)
 
 /**
  * The cluster's size is an attribute of the launch, for which there is a longer form.
+ * It takes the four launch arguments, then an array of attributes and its length.
  */
 static cudaError_t launch_clusters(unsigned blocks, float *d_x, unsigned n)
 {
@@ -163,7 +168,8 @@ static void by_cluster(float *d_x, float *d_spare, size_t n)
  * ## Ask first
  *
  * Two things must hold: the card has the feature, and the kernel was compiled for an
- * architecture that has it. Otherwise a new card would run our empty body without a word.
+ * architecture that has it. Otherwise a new card would run our empty body without a
+ * word. `ptxVersion` is that architecture: 90 for 9.0.
  */
 static void require(const char *what, cudaDeviceAttr feature, int architecture)
 {
@@ -231,8 +237,8 @@ int main(int argc, char **argv)
 /**
  * ## Run it
  *
- * This lesson needs a GPU. A card without clusters runs the first two ways, and then exits
- * with status 77.
+ * Build it with `make lesson17`. This lesson needs a GPU. A card without clusters runs
+ * the first two ways, and then exits with status 77.
  *
  * ```run gpu
  * ./lesson17

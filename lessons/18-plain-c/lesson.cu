@@ -54,22 +54,12 @@ static void by_library(float *d_x, size_t n, float factor)
  * a program has on one GPU. `cudaSetDevice`, in `start_lesson`, has made one and chosen it
  * for this thread, so the two APIs share their pointers and streams. Without the runtime
  * you would call `cuInit`, `cuDevicePrimaryCtxRetain` and `cuCtxSetCurrent` yourself.
- */
-static CUfunction find_kernel(CUmodule module, const char *name)
-{
-    CUfunction kernel = NULL;
-    const CUresult found = cuModuleGetFunction(&kernel, module, name);
-    if (found == CUDA_ERROR_NOT_FOUND)
-        FAIL(EXIT_FAILURE, "the module has no kernel called '%s'", name);
-    CHECK(found);
-    return kernel;
-}
-
-/**
+ *
  * `cuLaunchKernel` spells out what `<<< >>>` does. It takes the grid's three extents, the
  * block's three, the bytes of shared memory, the stream, and the *address* of each argument.
  *
- * Loading may run a compiler, and launching does not. So load once, and keep the kernel.
+ * Loading may run a compiler, and launching does not. So `main` loads the module once,
+ * finds the kernel in it by name, and keeps that.
  */
 static CUfunction loaded;
 
@@ -108,7 +98,7 @@ int main(int argc, char **argv)
     CUmodule module = NULL;
     const double start = host_ms();
     CHECK(cuModuleLoadData(&module, kernels_ptx));
-    loaded = find_kernel(module, "scale");
+    CHECK(cuModuleGetFunction(&loaded, module, "scale"));
     print_host_time("loading the PTX", start);
     try_road("through the driver", by_driver, n);
     CHECK(cuModuleUnload(module));
@@ -120,19 +110,22 @@ int main(int argc, char **argv)
  * ## Run it
  *
  * `make lesson18` prints its commands, which come from `lesson.mk` in this lesson's folder.
- * With the toolkit in `$CUDA`, and `kernels.ptx` made into a string in `ptx.c`, they come
- * down to these:
+ * Typed in that folder, with the toolkit in `$CUDA`, they come down to these:
  *
  * ```sh
- * nvcc -I common -shared -Xcompiler -fPIC kernels.cu -o libkernels.so
- * nvcc -I common -ptx kernels.cu -o kernels.ptx
- * cc -I common -I $CUDA/include -x c lesson.cu ptx.c -L . -lkernels -Wl,-rpath,'$ORIGIN' \
+ * nvcc -I ../../common -shared -Xcompiler -fPIC kernels.cu -o libkernels.so
+ * nvcc -I ../../common -ptx kernels.cu -o kernels.ptx
+ * echo "const char kernels_ptx[] = {$(od -An -v -td1 -w1 kernels.ptx | tr '\n' ,) 0};" >ptx.c
+ * cc -I ../../common -I $CUDA/include -x c lesson.cu ptx.c -o lesson18 \
+ *     -L . -lkernels -Wl,-rpath,'$ORIGIN' \
  *     -L $CUDA/lib64 -L $CUDA/lib64/stubs -lcudart_static -lcuda -ldl -lrt -lpthread -lm
  * ```
  *
- * `-rpath` writes into the program where to look for the library, and `$ORIGIN` means
- * beside the program. `stubs` has an empty `libcuda`, to link with on a machine that has no
- * driver. There the program will not even start, for want of `libcuda.so.1`.
+ * `-fPIC` makes code that can be loaded at any address. The third line writes the PTX's
+ * bytes out as a C string. `-rpath` writes into the program where to look for the
+ * library, and `$ORIGIN` means beside the program. `stubs` has an empty `libcuda`, to
+ * link with on a machine that has no driver. There the program will not even start, for
+ * want of `libcuda.so.1`.
  *
  * ```run gpu
  * ./lesson18
@@ -153,7 +146,7 @@ static void mangled_name(void)
     CHECK(cuModuleLoadData(&module, kernels_ptx));
     for (const char *at = kernels_ptx; (at = strstr(at, ".entry ")) != NULL; at++)
         printf("the PTX has %.*s\n", (int)strcspn(at, "("), at);
-    find_kernel(module, "clear");
+    CHECK(cuModuleGetFunction(&loaded, module, "clear"));
 }
 
 /**
@@ -183,7 +176,7 @@ static void wrong_argument(void)
 {
     CUmodule module = NULL;
     CHECK(cuModuleLoadData(&module, kernels_ptx));
-    loaded = find_kernel(module, "scale");
+    CHECK(cuModuleGetFunction(&loaded, module, "scale"));
     try_road("with a double", pass_a_double, 100);
 }
 
@@ -200,7 +193,8 @@ static void wrong_argument(void)
  *
  * ### PTX from the future
  *
- * PTX starts with its version, which is that of the toolkit that wrote it.
+ * PTX starts with the version of its language, which rises with the toolkit: CUDA 13.0
+ * writes 9.0.
  */
 static void newer_ptx(void)
 {

@@ -31,5 +31,5 @@ endif
 
 # The lab is C too. Its checker counts what is taken and given back.
 LAB_COMPILE_18 = $(C_COMPILE)
-LAB_LIBRARIES_18 = $(C_LIBRARIES) $(addprefix -Wl$(comma)--wrap=,cuMemAlloc_v2 \
-                     cuMemFree_v2 cuModuleLoadData cuModuleLoadDataEx cuModuleUnload)
+LAB_LIBRARIES_18 = $(C_LIBRARIES) $(WATCHED_18:%=-Xlinker --wrap=%)
+WATCHED_18 := cuMemAlloc_v2 cuMemFree_v2 cuModuleLoadData cuModuleLoadDataEx cuModuleUnload

@@ -42,7 +42,7 @@ static void measure(size_t n, const cudaStream_t *streams)
         pipeline(out.data, in.data, d_states, n, steps, 1, streams);
     };
     const Job ours = [&] {
-        pipeline(out.data, in.data, d_states, n, steps, CHUNKS, streams);
+        pipeline(out.data, in.data, d_states, n, steps, chunks_for(bytes), streams);
     };
     // The copies spoil `out` just before our turn, and ours is the last word.
     const std::vector<double> us = median_times(15, {serial, both_copies, ours});

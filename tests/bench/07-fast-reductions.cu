@@ -24,8 +24,8 @@ static std::vector<double> measure(const char *work, Pool &pool, size_t n, size_
 {
     Totals *d_ours = (Totals *)device_poisoned(sizeof(Totals)), ours;
     float *d_cubs = (float *)device_poisoned(sizeof(float)), cubs;
-    const Mailbox zeros[MOST_BLOCKS] = {0};
-    Mailbox *d_mailboxes = (Mailbox *)device_copy(zeros, sizeof zeros);
+    const Mail empty = {};
+    Mail *d_mail = (Mail *)device_copy(&empty, sizeof empty);
     size_t temp_bytes = 0;
     CHECK(cub::DeviceReduce::Sum(NULL, temp_bytes, pool.d_data + offset, d_cubs, (int)n));
     void *d_temp = device_poisoned(temp_bytes);
@@ -33,7 +33,7 @@ static std::vector<double> measure(const char *work, Pool &pool, size_t n, size_
     const float *d_x;
     const Job our_sum = [&] {
         d_x = pool.window(n + offset) + offset;
-        launch_reduce(d_ours, d_mailboxes, d_x, n);
+        launch_reduce(d_ours, d_mail, d_x, n);
     };
     const auto cub_sum_of = [&](const float *d_in) {
         CHECK(cub::DeviceReduce::Sum(d_temp, temp_bytes, d_in, d_cubs, (int)n));
@@ -52,7 +52,7 @@ static std::vector<double> measure(const char *work, Pool &pool, size_t n, size_
 
     CHECK(cudaFree(d_ours));
     CHECK(cudaFree(d_cubs));
-    CHECK(cudaFree(d_mailboxes));
+    CHECK(cudaFree(d_mail));
     CHECK(cudaFree(d_temp));
     return us;
 }

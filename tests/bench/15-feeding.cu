@@ -11,9 +11,7 @@ int main(int argc, char **argv)
     size_t free_bytes, total_bytes, next = 0;
     CHECK(cudaMemGetInfo(&free_bytes, &total_bytes));
     const size_t size = min_size((size_t)1 << 30, free_bytes / 2), piece = 16777259;
-    char *bytes = (char *)malloc(size), *pattern = make_bytes(piece);
-    if (!bytes)
-        FAIL(EXIT_FAILURE, "the host has no room for %zu bytes", size);
+    char *bytes = (char *)checked_malloc(size), *pattern = make_bytes(piece);
     for (size_t at = 0; at < size; at += piece)
         memcpy(bytes + at, pattern, min_size(piece, size - at));
     char *d_bytes = (char *)device_poisoned(size);

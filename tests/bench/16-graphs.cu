@@ -5,20 +5,19 @@
 #undef main
 #include "bench.h"
 
-static void measure(const char *work, size_t n, size_t rings)
+static void measure(size_t n)
 {
-    const World world = new_world(n, rings, 1000);
-    cudaGraphExec_t executable = capture_world(&world);
-    const auto replay = [&] { CHECK(cudaGraphLaunch(executable, world.streams[0])); };
-    const size_t bytes = rings * n * sizeof(uint32_t);
-    void *first = host_copy(world.d_cells, bytes);
-    const std::vector<double> us =
-        median_times(21, {replay, [&] { queue_world(&world); }});
+    const Ring ring = new_ring(n, 1000);
+    cudaGraphExec_t executable = capture_steps(ring);
+    const auto replay = [&] { CHECK(cudaGraphLaunch(executable, ring.stream)); };
+    const size_t bytes = n * sizeof(uint32_t);
+    void *first = host_copy(ring.d_rows[0], bytes);
+    const std::vector<double> us = median_times(21, {replay, [&] { queue_steps(ring); }});
 
-    CHECK(cudaMemcpy(world.d_cells, first, bytes, cudaMemcpyHostToDevice));
+    CHECK(cudaMemcpy(ring.d_rows[0], first, bytes, cudaMemcpyHostToDevice));
     replay();
-    check_and_free(&world, 1);
-    print_row("16", work, n, us[0], "plain launches", us[1], 0);
+    check_and_free(ring, ring.steps);
+    print_row("16", "1,000 kernels in a row", n, us[0], "plain launches", us[1], 0);
     CHECK(cudaGraphExecDestroy(executable));
     free(first);
 }
@@ -27,8 +26,6 @@ int main(int argc, char **argv)
 {
     start_lesson(argc, argv, 0, 0, NULL);
     for (const size_t n : {33, 1000, 20011, 1 << 18, 1000003})
-        measure("1,000 kernels in a row", n, 1);
-    for (const size_t n : {33, 1000, 20011})
-        measure("1,000 kernels in 4 branches", n, MOST_RINGS);
+        measure(n);
     return 0;
 }

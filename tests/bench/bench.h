@@ -1,4 +1,4 @@
-// What the benchmarks share. Each includes its lesson's source, with main renamed, and
+// What the benchmarks share. Each includes the source of its lesson's kernels, and
 // prints tab-separated rows: lesson, work, size, our microseconds, peer, its
 // microseconds, bytes through device memory, and that memory's peak in GB/s.
 #ifndef WARP_BENCH_H

@@ -10,8 +10,8 @@ int main(int argc, char **argv)
         start_lesson(argc, argv, gpu_or_simulator(3000000, 60000), sizeof(float), NULL);
     float *x = random_floats(most, 3);
     float *d_buffer = (float *)device_poisoned((most + 8) * sizeof(float));
-    const Mailbox zeros[MOST_BLOCKS] = {0};
-    Mailbox *d_mailboxes = (Mailbox *)device_copy(zeros, sizeof zeros);
+    const Mail empty = {};
+    Mail *d_mail = (Mail *)device_copy(&empty, sizeof empty);
     Totals *d_runs = (Totals *)device_poisoned(3 * sizeof(Totals)), runs[3];
     const size_t cases = 64;
     for (size_t c = 0; c < cases; c++) {
@@ -21,7 +21,7 @@ int main(int argc, char **argv)
         CHECK(cudaMemset(d_buffer, 0xff, (n + 8) * sizeof(float)));
         CHECK(cudaMemcpy(d_x, x, n * sizeof(float), cudaMemcpyHostToDevice));
         for (int run = 0; run < 3; run++)
-            launch_reduce(d_runs + run, d_mailboxes, d_x, n);
+            launch_reduce(d_runs + run, d_mail, d_x, n);
         CHECK(cudaMemcpy(runs, d_runs, sizeof runs, cudaMemcpyDeviceToHost));
         double truth = 0;
         for (size_t i = 0; i < n; i++)
@@ -32,7 +32,7 @@ int main(int argc, char **argv)
     }
     printf("right: %zu cases\n", cases);
     CHECK(cudaFree(d_buffer));
-    CHECK(cudaFree(d_mailboxes));
+    CHECK(cudaFree(d_mail));
     CHECK(cudaFree(d_runs));
     free(x);
     return 0;

@@ -13,6 +13,9 @@
 
 // It would need one value on the host and another on the device, in a single compile.
 #pragma GCC poison __CUDA_ARCH__
+#else
+#define __host__
+#define __device__
 #endif
 
 #endif
