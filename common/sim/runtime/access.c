@@ -1,51 +1,11 @@
-// Judges each memory access of the program: whose memory it is, whether it is in bounds,
-// and whether anything wrote it. hooks.c hands the accesses in.
+// Judges each memory access of the program: whose memory it is, and whether it is in
+// bounds. hooks.c hands the accesses in.
 #include "access.h"
 #include <dlfcn.h>
 #include <signal.h>
 #include <unistd.h>
 
 Code sim_last_code;
-
-// Reads of unwritten memory wait for the next sync. By then the writer may have turned
-// up, and a race is the better explanation.
-static struct Unwritten {
-    Code code;
-    Region region;
-    const void *address;
-    const char *kernel;
-    char thread[96];
-} * unwritten;
-static size_t unwritten_count;
-
-void sim_read_unwritten(const Region *region, const void *address, Code code)
-{
-    for (size_t i = 0; i < unwritten_count; i++)
-        if (unwritten[i].code == code)
-            return;
-    unwritten = sim_grow(unwritten, unwritten_count, sizeof *unwritten);
-    struct Unwritten *read = &unwritten[unwritten_count++];
-    *read = (struct Unwritten){code, *region, address, sim_launched->kernel->name, ""};
-    snprintf(read->thread, sizeof read->thread, "%s",
-             sim_name_thread(sim_block_number(), sim_thread));
-}
-
-void sim_report_unwritten(void)
-{
-    for (size_t i = 0; i < unwritten_count; i++) {
-        const struct Unwritten *read = &unwritten[i];
-        if (!sim_report(read->code, "read of memory that nothing wrote"))
-            continue;
-        sim_note("in kernel %s, %s", read->kernel, read->thread);
-        sim_note_region(&read->region, read->address);
-        sim_note(read->region.space == SHARED
-                     ? "cure: shared memory starts as garbage in each block; write every "
-                       "element that is read"
-                     : "cure: cudaMalloc does not clear memory; copy the data in, or "
-                       "cudaMemset it");
-    }
-    unwritten_count = 0;
-}
 
 static void report_bounds(const Region *region, const void *address, size_t bytes,
                           unsigned kind, Code code)

@@ -9,7 +9,6 @@
 void sim_host_access(const void *address, size_t bytes, unsigned kind, Code code);
 void sim_stray_access(Region *region, const void *address, size_t bytes, unsigned kind,
                       Code code);
-void sim_read_unwritten(const Region *region, const void *address, Code code);
 __attribute__((noreturn)) void sim_misaligned(const void *address, size_t alignment,
                                               Code code);
 

@@ -15,19 +15,6 @@ static size_t offset_in(const Region *region, const char *pointer)
     return region ? (size_t)(pointer - region->base) : 0;
 }
 
-// A copy of unwritten bytes is no mistake, but they are just as unwritten where they land.
-static void pass_on_written(Region *to, size_t to_offset, const Region *from,
-                            size_t from_offset, size_t bytes)
-{
-    const size_t count = sim_count_written(from, from_offset, bytes), half = bytes / 2;
-    if (count == 0 || count == bytes) {
-        sim_mark_written(to, to_offset, bytes, count > 0);
-        return;
-    }
-    pass_on_written(to, to_offset, from, from_offset, half);
-    pass_on_written(to, to_offset + half, from, from_offset + half, bytes - half);
-}
-
 static void run_transfer(Operation *operation)
 {
     const Transfer *transfer = operation->details;
@@ -48,7 +35,7 @@ static void run_transfer(Operation *operation)
             sim_check_races(to, to_offset, transfer->bytes, WRITE, operation->site.call);
     }
     if (to && to->written)
-        pass_on_written(to, to_offset, from, from_offset, transfer->bytes);
+        sim_pass_on_written(to, to_offset, from, from_offset, transfer->bytes);
     if (transfer->from)
         memmove(transfer->to, transfer->from, transfer->bytes);
     else

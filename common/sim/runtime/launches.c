@@ -1,4 +1,4 @@
-// Accepting or refusing a launch, and answering questions about a kernel.
+// Accepting or refusing a launch.
 #include "runtime.h"
 
 // A launch's arguments may hold another launch, so the shapes form a stack.
@@ -21,18 +21,6 @@ void sim_configure(const dim3 *grid, const dim3 *block, size_t shared_bytes,
                                            shared_bytes,
                                            stream,
                                            {CALLER, 0}};
-}
-
-int sim_declare_shared(SimKernel *kernel, size_t bytes)
-{
-    kernel->static_shared += bytes;
-    return 0;
-}
-
-static size_t dynamic_limit(const SimKernel *kernel)
-{
-    return kernel->dynamic_limit ? kernel->dynamic_limit
-                                 : DEFAULT_SHARED - kernel->static_shared;
 }
 
 static size_t volume(uint3 extents)
@@ -58,7 +46,7 @@ static const char *objection(const SimKernel *kernel, const struct Shape *shape)
     if (volume(block) > (size_t)kernel->most_threads)
         return "keep the block within the kernel's __launch_bounds__";
     if (kernel->static_shared > DEFAULT_SHARED ||
-        shape->shared_bytes > dynamic_limit(kernel))
+        shape->shared_bytes > sim_dynamic_limit(kernel))
         return "shared memory past 48 KiB must be dynamic, and allowed by "
                "cudaFuncSetAttribute";
     return NULL;
@@ -110,102 +98,4 @@ void sim_launch(SimKernel *kernel, void (*body)(void *), const void *arguments,
         exit(EXIT_FAILURE);
     }
     launch(kernel, &shapes[--shape_count], body, arguments, bytes);
-}
-
-// All that CUDA's queries get is a function's address. So we call it, with no arguments:
-// a kernel's first act is to ask whether it is only to describe itself.
-static bool asking;
-static _Thread_local SimKernel *described;
-
-bool sim_describe(SimKernel *kernel)
-{
-    described = kernel;
-    return asking;
-}
-
-static cudaError_t ask(const void *function, struct cudaDeviceProp *device, Code code)
-{
-    TRY(sim_enter_context(code));
-    REQUIRE(function, cudaErrorInvalidResourceHandle);
-    void (*call)(void);
-    memcpy(&call, &function, sizeof call);
-    described = NULL;
-    asking = true;
-    call();
-    asking = false;
-    REQUIRE(described, cudaErrorInvalidResourceHandle);
-    return cudaGetDeviceProperties(device, sim_device);
-}
-
-cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes,
-                                  const void *kernel)
-{
-    struct cudaDeviceProp device;
-    TRY(ask(kernel, &device, CALLER));
-    *attributes = (struct cudaFuncAttributes){
-        .sharedSizeBytes = described->static_shared,
-        .maxThreadsPerBlock = described->most_threads,
-        .maxDynamicSharedSizeBytes = (int)dynamic_limit(described)};
-    return cudaSuccess;
-}
-
-cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute,
-                                 int value)
-{
-    struct cudaDeviceProp device;
-    TRY(ask(kernel, &device, CALLER));
-    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-        REQUIRE(value >= 0 && described->static_shared + (size_t)value <=
-                                  device.sharedMemPerBlockOptin,
-                cudaErrorInvalidValue);
-        described->dynamic_limit = (size_t)value;
-    }
-    return cudaSuccess;
-}
-
-// By threads, blocks and shared memory. Registers, the fourth limit, are unknown here.
-static int blocks_per_sm(const struct cudaDeviceProp *device, int threads,
-                         size_t shared_bytes)
-{
-    if (threads > described->most_threads || shared_bytes > dynamic_limit(described))
-        return 0;
-    const int by_threads =
-        device->maxThreadsPerMultiProcessor / ((threads + WARP - 1) / WARP * WARP);
-    const int by_shared = (int)(device->sharedMemPerMultiprocessor /
-                                (described->static_shared + shared_bytes + 1024));
-    const int least = by_threads < by_shared ? by_threads : by_shared;
-    return least < device->maxBlocksPerMultiProcessor
-               ? least
-               : device->maxBlocksPerMultiProcessor;
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
-                                                          int threads,
-                                                          size_t shared_bytes)
-{
-    struct cudaDeviceProp device;
-    TRY(ask(kernel, &device, CALLER));
-    REQUIRE(blocks && threads > 0, cudaErrorInvalidValue);
-    *blocks = blocks_per_sm(&device, threads, shared_bytes);
-    return cudaSuccess;
-}
-
-cudaError_t sim_best_block_size(int *blocks, int *threads, const void *kernel,
-                                size_t shared_bytes, int limit)
-{
-    struct cudaDeviceProp device;
-    TRY(ask(kernel, &device, CALLER));
-    REQUIRE(blocks && threads, cudaErrorInvalidValue);
-    limit =
-        limit > 0 && limit < described->most_threads ? limit : described->most_threads;
-    *blocks = *threads = 0;
-    for (int size = limit; size > 0; size = (size - 1) / WARP * WARP) {
-        const int resident =
-            blocks_per_sm(&device, size, shared_bytes) * device.multiProcessorCount;
-        if (resident * size > *blocks * *threads) {
-            *blocks = resident;
-            *threads = size;
-        }
-    }
-    return cudaSuccess;
 }

@@ -1,4 +1,4 @@
-// Where buffers and variables lie, and which of their bytes have been written.
+// Where buffers and variables lie.
 #include "runtime.h"
 #include <sys/mman.h>
 #include <unistd.h>
@@ -180,36 +180,6 @@ void sim_note_region(const Region *region, const void *pointer)
                  buffers[region->space], sim_line(sim_user_code(region->made)));
     if (region->freed)
         sim_note("which was freed at %s", sim_line(sim_user_code(region->ended)));
-}
-
-void sim_mark_written(Region *region, size_t offset, size_t bytes, bool written)
-{
-    const size_t end = offset + bytes;
-    while (region->written && offset < end) {
-        uint8_t *bits = &region->written[offset / 8];
-        if (offset % 8 == 0 && end - offset >= 8) {
-            memset(bits, written ? 0xff : 0, (end - offset) / 8);
-            offset += (end - offset) / 8 * 8;
-        } else {
-            const unsigned bit = 1U << offset++ % 8;
-            *bits = (uint8_t)(written ? *bits | bit : *bits & ~bit);
-        }
-    }
-}
-
-size_t sim_count_written(const Region *region, size_t offset, size_t bytes)
-{
-    if (!region || !region->written)
-        return bytes;
-    size_t count = 0;
-    for (const size_t end = offset + bytes; offset < end;) {
-        const unsigned bits = region->written[offset / 8];
-        const size_t run =
-            offset % 8 == 0 && end - offset >= 8 && bits % 0xff == 0 ? 8 : 1;
-        count += run * (bits >> offset % 8 & 1);
-        offset += run;
-    }
-    return count;
 }
 
 Region *sim_dynamic_shared(void)

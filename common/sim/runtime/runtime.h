@@ -35,7 +35,13 @@ bool sim_claim_line(Code code); // false if the line has had a report; now it ha
 bool sim_code_was_claimed(Code code);
 // Ends the program over something that the simulator cannot do.
 __attribute__((noreturn)) void sim_lacks(Code code, const char *feature);
+
+// ---- endings.c
+
 void sim_use_crash_stack(void);
+
+// ---- alloc.c
+
 void *sim_alloc(size_t bytes); // zeroed
 // Makes room for element `count` of an array that only ever grows through this.
 void *sim_grow(void *array, size_t count, size_t size);
@@ -132,11 +138,18 @@ void sim_free_region(Region *region, Site site);
 void sim_free_device_regions(Site site);
 void sim_map_stray(const void *pointer, size_t bytes);
 void sim_note_region(const Region *region, const void *pointer);
-void sim_mark_written(Region *region, size_t offset, size_t bytes, bool written);
-size_t sim_count_written(const Region *region, size_t offset, size_t bytes);
 size_t sim_bytes_in_use(void);
 Region *sim_dynamic_shared(void);
 void *sim_map(size_t bytes);
+
+// ---- written.c
+
+void sim_mark_written(Region *region, size_t offset, size_t bytes, bool written);
+size_t sim_count_written(const Region *region, size_t offset, size_t bytes);
+void sim_report_unwritten(void);
+void sim_read_unwritten(const Region *region, const void *address, Code code);
+void sim_pass_on_written(Region *to, size_t to_offset, const Region *from,
+                         size_t from_offset, size_t bytes);
 
 // ---- queue.c: the order of work
 
@@ -188,6 +201,12 @@ const Operation *sim_operation_at(uint32_t time);
 bool sim_precedes(const Operation *first, const Operation *second);
 bool sim_runs_alone(void);
 
+// Starts a call that takes a stream, and declares `stream`.
+#define ENTER_STREAM(stream, handle, code)                                               \
+    TRY(sim_enter_context(code));                                                        \
+    Stream *const stream = sim_stream(handle, code);                                     \
+    REQUIRE(stream, cudaErrorInvalidResourceHandle)
+
 // ---- graphs.c: what a capture changes in the other calls
 
 void sim_capture_require_thread(Code code);
@@ -198,6 +217,10 @@ cudaError_t sim_capture_use(const Stream *stream, Code code); // before queueing
 cudaError_t sim_capture_wait(Stream *stream, const Operation *event, Code code);
 // Before the host waits, allocates or frees. The stream and the event may be NULL.
 cudaError_t sim_capture_forbids(const Stream *stream, const Operation *event, Code code);
+
+// ---- kernels.c
+
+size_t sim_dynamic_limit(const SimKernel *kernel); // of shared memory, in bytes
 
 // ---- threads.c: running a kernel
 
@@ -259,7 +282,6 @@ __attribute__((noreturn)) void sim_out_of_steps(Code code);
 // An access is a plain read, or has some of these.
 enum { READ = 0, WRITE = 1, VOLATILE = 2, ATOMIC = 4 };
 extern Code sim_last_code;
-void sim_report_unwritten(void);
 
 // ---- counts.c
 

@@ -1,0 +1,112 @@
+// A kernel's attributes and occupancy.
+#include "runtime.h"
+
+int sim_declare_shared(SimKernel *kernel, size_t bytes)
+{
+    kernel->static_shared += bytes;
+    return 0;
+}
+
+size_t sim_dynamic_limit(const SimKernel *kernel)
+{
+    return kernel->dynamic_limit ? kernel->dynamic_limit
+                                 : DEFAULT_SHARED - kernel->static_shared;
+}
+
+// All that CUDA's queries get is a function's address. So we call it, with no arguments:
+// a kernel's first act is to ask whether it is only to describe itself.
+static bool asking;
+static _Thread_local SimKernel *described;
+
+bool sim_describe(SimKernel *kernel)
+{
+    described = kernel;
+    return asking;
+}
+
+static cudaError_t ask(const void *function, struct cudaDeviceProp *device, Code code)
+{
+    TRY(sim_enter_context(code));
+    REQUIRE(function, cudaErrorInvalidResourceHandle);
+    void (*call)(void);
+    memcpy(&call, &function, sizeof call);
+    described = NULL;
+    asking = true;
+    call();
+    asking = false;
+    REQUIRE(described, cudaErrorInvalidResourceHandle);
+    return cudaGetDeviceProperties(device, sim_device);
+}
+
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes,
+                                  const void *kernel)
+{
+    struct cudaDeviceProp device;
+    TRY(ask(kernel, &device, CALLER));
+    *attributes = (struct cudaFuncAttributes){
+        .sharedSizeBytes = described->static_shared,
+        .maxThreadsPerBlock = described->most_threads,
+        .maxDynamicSharedSizeBytes = (int)sim_dynamic_limit(described)};
+    return cudaSuccess;
+}
+
+cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute,
+                                 int value)
+{
+    struct cudaDeviceProp device;
+    TRY(ask(kernel, &device, CALLER));
+    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
+        REQUIRE(value >= 0 && described->static_shared + (size_t)value <=
+                                  device.sharedMemPerBlockOptin,
+                cudaErrorInvalidValue);
+        described->dynamic_limit = (size_t)value;
+    }
+    return cudaSuccess;
+}
+
+// By threads, blocks and shared memory. Registers, the fourth limit, are unknown here.
+static int blocks_per_sm(const struct cudaDeviceProp *device, int threads,
+                         size_t shared_bytes)
+{
+    if (threads > described->most_threads || shared_bytes > sim_dynamic_limit(described))
+        return 0;
+    const int by_threads =
+        device->maxThreadsPerMultiProcessor / ((threads + WARP - 1) / WARP * WARP);
+    const int by_shared = (int)(device->sharedMemPerMultiprocessor /
+                                (described->static_shared + shared_bytes + 1024));
+    const int least = by_threads < by_shared ? by_threads : by_shared;
+    return least < device->maxBlocksPerMultiProcessor
+               ? least
+               : device->maxBlocksPerMultiProcessor;
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
+                                                          int threads,
+                                                          size_t shared_bytes)
+{
+    struct cudaDeviceProp device;
+    TRY(ask(kernel, &device, CALLER));
+    REQUIRE(blocks && threads > 0, cudaErrorInvalidValue);
+    *blocks = blocks_per_sm(&device, threads, shared_bytes);
+    return cudaSuccess;
+}
+
+cudaError_t sim_best_block_size(int *blocks, int *threads, const void *kernel,
+                                size_t shared_bytes, int limit)
+{
+    struct cudaDeviceProp device;
+    TRY(ask(kernel, &device, CALLER));
+    REQUIRE(blocks && threads, cudaErrorInvalidValue);
+    limit =
+        limit > 0 && limit < described->most_threads ? limit : described->most_threads;
+    *blocks = *threads = 0;
+    for (int size = limit; size > 0; size = (size - 1) / WARP * WARP) {
+        const int resident =
+            blocks_per_sm(&device, size, shared_bytes) * device.multiProcessorCount;
+        if (resident * size > *blocks * *threads) {
+            *blocks = resident;
+            *threads = size;
+        }
+    }
+    return cudaSuccess;
+}
