@@ -67,7 +67,7 @@ void sim_stray_access(Region *region, const void *address, size_t bytes, unsigne
     if (!region && kind == READ && bytes == sizeof address &&
         is_shared_reference(address))
         return;
-    const bool in_arena = (uintptr_t)address - sim_arena < ARENA_BYTES;
+    const bool in_arena = sim_in_arena(address);
     if (!region)
         region = sim_find_outsider((uintptr_t)address, 256);
     if (!region) {

@@ -46,7 +46,7 @@ ALWAYS_INLINE void device_access(const void *address, size_t bytes, unsigned kin
                                  Code code)
 {
     sim_last_code = code;
-    if ((uintptr_t)address - sim_arena >= ARENA_BYTES && is_index(address))
+    if (!sim_in_arena(address) && is_index(address))
         return;
     Region *region = sim_find(address);
     if (UNLIKELY(!region || !sim_holds(region, address, bytes) ||
@@ -81,7 +81,7 @@ ALWAYS_INLINE bool is_local(const void *address)
 
 ALWAYS_INLINE bool concerns_cuda(const void *address)
 {
-    return (uintptr_t)address - sim_arena < ARENA_BYTES || sim_outsider_count;
+    return sim_in_arena(address) || sim_outsider_count;
 }
 
 #endif

@@ -42,6 +42,18 @@ static void run_transfer(Operation *operation)
         memset(transfer->to, transfer->byte, transfer->bytes);
 }
 
+static cudaError_t queue_transfer(Stream *stream, SimWork work, Transfer *transfer,
+                                  bool host_waits, Site site)
+{
+    const Operation *queued =
+        sim_enqueue(stream, (Operation){.work = work,
+                                        .run = run_transfer,
+                                        .details = transfer,
+                                        .detail_bytes = sizeof *transfer,
+                                        .site = site});
+    return host_waits ? sim_result(sim_wait(&queued->clock)) : cudaSuccess;
+}
+
 static bool valid_end(const char *call, const char *end, const void *pointer,
                       size_t bytes, bool named_device, Site site)
 {
@@ -77,9 +89,7 @@ static cudaError_t copy(const char *call, void *to, const void *from, size_t byt
                         enum cudaMemcpyKind kind, cudaStream_t handle, bool async,
                         Site site)
 {
-    TRY(sim_enter_context(site.call));
-    Stream *stream = sim_stream(handle, site.call);
-    REQUIRE(stream, cudaErrorInvalidResourceHandle);
+    ENTER_STREAM(stream, handle, site.call);
     TRY(sim_capture_use(stream, site.call));
     if (bytes == 0)
         return cudaSuccess;
@@ -111,13 +121,7 @@ static cudaError_t copy(const char *call, void *to, const void *from, size_t byt
                           .name = call,
                           .size = bytes,
                           .staged = up != down && (!source || !target)};
-    const Operation *queued =
-        sim_enqueue(stream, (Operation){.work = work,
-                                        .run = run_transfer,
-                                        .details = transfer,
-                                        .detail_bytes = sizeof *transfer,
-                                        .site = site});
-    return host_waits ? sim_result(sim_wait(&queued->clock)) : cudaSuccess;
+    return queue_transfer(stream, work, transfer, host_waits, site);
 }
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind)
@@ -188,9 +192,7 @@ cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes,
 static cudaError_t fill(const char *call, void *to, int byte, size_t bytes,
                         cudaStream_t handle, bool async, Site site)
 {
-    TRY(sim_enter_context(site.call));
-    Stream *stream = sim_stream(handle, site.call);
-    REQUIRE(stream, cudaErrorInvalidResourceHandle);
+    ENTER_STREAM(stream, handle, site.call);
     TRY(sim_capture_use(stream, site.call));
     if (bytes == 0)
         return cudaSuccess;
@@ -198,14 +200,8 @@ static cudaError_t fill(const char *call, void *to, int byte, size_t bytes,
     Transfer *transfer = sim_alloc(sizeof *transfer);
     *transfer = (Transfer){.to = to, .bytes = bytes, .byte = byte};
     const SimWork work = {.kind = SIM_MEMSET, .name = call, .size = bytes};
-    const Operation *queued =
-        sim_enqueue(stream, (Operation){.work = work,
-                                        .run = run_transfer,
-                                        .details = transfer,
-                                        .detail_bytes = sizeof *transfer,
-                                        .site = site});
-    return !async && sim_host_may_use(sim_find(to)) ? sim_result(sim_wait(&queued->clock))
-                                                    : cudaSuccess;
+    return queue_transfer(stream, work, transfer,
+                          !async && sim_host_may_use(sim_find(to)), site);
 }
 
 cudaError_t cudaMemset(void *to, int byte, size_t bytes)

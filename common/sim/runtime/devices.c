@@ -69,31 +69,31 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
     TRY(enter_device(device, CALLER));
     REQUIRE(properties, cudaErrorInvalidValue);
     const Kind *kind = visible[device];
-    *properties =
-        (struct cudaDeviceProp){.totalGlobalMem = DEVICE_BYTES,
-                                .totalConstMem = 65536,
-                                .sharedMemPerBlock = DEFAULT_SHARED,
-                                .sharedMemPerBlockOptin = kind->most_shared,
-                                .sharedMemPerMultiprocessor = kind->most_shared + 1024,
-                                .major = kind->major,
-                                .minor = kind->minor,
-                                .multiProcessorCount = kind->sm_count,
-                                .warpSize = WARP,
-                                .regsPerBlock = 65536,
-                                .regsPerMultiprocessor = 65536,
-                                .maxThreadsPerBlock = MOST_THREADS,
-                                .maxThreadsDim = {1024, 1024, 64},
-                                .maxGridSize = {INT32_MAX, 65535, 65535},
-                                .maxThreadsPerMultiProcessor = kind->threads_per_sm,
-                                .maxBlocksPerMultiProcessor = kind->blocks_per_sm,
-                                .memoryBusWidth = 64,
-                                .l2CacheSize = 1 << 20,
-                                .asyncEngineCount = 2,
-                                .concurrentKernels = 1,
-                                .canMapHostMemory = 1,
-                                .unifiedAddressing = 1,
-                                .managedMemory = 1,
-                                .concurrentManagedAccess = 1};
+    *properties = (struct cudaDeviceProp){
+        .totalGlobalMem = DEVICE_BYTES,
+        .totalConstMem = 65536,
+        .sharedMemPerBlock = DEFAULT_SHARED,
+        .sharedMemPerBlockOptin = kind->most_shared,
+        .sharedMemPerMultiprocessor = kind->most_shared + RESERVED_SHARED,
+        .major = kind->major,
+        .minor = kind->minor,
+        .multiProcessorCount = kind->sm_count,
+        .warpSize = WARP,
+        .regsPerBlock = 65536,
+        .regsPerMultiprocessor = 65536,
+        .maxThreadsPerBlock = MOST_THREADS,
+        .maxThreadsDim = {MOST_THREADS, MOST_THREADS, MOST_BLOCK_Z},
+        .maxGridSize = {MOST_GRID_X, MOST_GRID_YZ, MOST_GRID_YZ},
+        .maxThreadsPerMultiProcessor = kind->threads_per_sm,
+        .maxBlocksPerMultiProcessor = kind->blocks_per_sm,
+        .memoryBusWidth = 64,
+        .l2CacheSize = 1 << 20,
+        .asyncEngineCount = 2,
+        .concurrentKernels = 1,
+        .canMapHostMemory = 1,
+        .unifiedAddressing = 1,
+        .managedMemory = 1,
+        .concurrentManagedAccess = 1};
     snprintf(properties->name, sizeof properties->name, "%s", kind->name);
     return cudaSuccess;
 }

@@ -162,9 +162,7 @@ cudaError_t sim_capture_wait(Stream *stream, const Operation *event, Code code)
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t handle, enum cudaStreamCaptureMode mode)
 {
-    TRY(sim_enter_context(CALLER));
-    Stream *stream = sim_stream(handle, CALLER);
-    REQUIRE(stream, cudaErrorInvalidResourceHandle);
+    ENTER_STREAM(stream, handle, CALLER);
     REQUIRE((unsigned)mode <= cudaStreamCaptureModeRelaxed, cudaErrorInvalidValue);
     REQUIRE(!sim_capturing(stream), cudaErrorIllegalState);
     if (capture)
@@ -199,9 +197,7 @@ static bool all_joined(const Graph *graph)
 
 cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *graph)
 {
-    TRY(sim_enter_context(CALLER));
-    const Stream *stream = sim_stream(handle, CALLER);
-    REQUIRE(stream, cudaErrorInvalidResourceHandle);
+    ENTER_STREAM(stream, handle, CALLER);
     REQUIRE(graph, cudaErrorInvalidValue);
     *graph = NULL;
     REQUIRE(sim_capturing(stream), cudaErrorIllegalState);
@@ -230,9 +226,7 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t graph,
         sim_alloc(sizeof *made + graph->branch_count * sizeof(Stream *));
     made->graph = graph;
     for (unsigned b = 1; b < graph->branch_count; b++) {
-        made->branches[b] = sim_open_stream(false);
-        if (!made->branches[b])
-            sim_lacks(CALLER, "room for more than 1,000 streams and branches at once");
+        made->branches[b] = sim_open_stream(false, CALLER);
         made->branches[b]->device = graph->device;
     }
     keep(&executables, *executable = made);
@@ -258,9 +252,8 @@ static void replay(Step *step, Stream *stream)
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t handle)
 {
+    ENTER_STREAM(stream, handle, CALLER);
     TRY(look_up(&executables, executable, false, CALLER));
-    Stream *stream = sim_stream(handle, CALLER);
-    REQUIRE(stream, cudaErrorInvalidResourceHandle);
     TRY(sim_capture_use(stream, CALLER));
     const Graph *graph = executable->graph;
     if (sim_capturing(stream) || stream->device != graph->device)

@@ -72,8 +72,9 @@ static int blocks_per_sm(const struct cudaDeviceProp *device, int threads,
         return 0;
     const int by_threads =
         device->maxThreadsPerMultiProcessor / ((threads + WARP - 1) / WARP * WARP);
-    const int by_shared = (int)(device->sharedMemPerMultiprocessor /
-                                (described->static_shared + shared_bytes + 1024));
+    const int by_shared =
+        (int)(device->sharedMemPerMultiprocessor /
+              (described->static_shared + shared_bytes + RESERVED_SHARED));
     const int least = by_threads < by_shared ? by_threads : by_shared;
     return least < device->maxBlocksPerMultiProcessor
                ? least

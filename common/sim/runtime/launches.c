@@ -37,11 +37,11 @@ static const char *objection(const SimKernel *kernel, const struct Shape *shape)
                "for no data";
     if (!block.x || !block.y || !block.z)
         return "a block needs at least one thread on each axis";
-    if (block.x > MOST_THREADS || block.y > MOST_THREADS || block.z > 64 ||
+    if (block.x > MOST_THREADS || block.y > MOST_THREADS || block.z > MOST_BLOCK_Z ||
         volume(block) > MOST_THREADS)
         return "a block holds at most 1,024 threads, and 64 in z; use more, smaller "
                "blocks";
-    if (grid.x > INT32_MAX || grid.y > 65535 || grid.z > 65535)
+    if (grid.x > MOST_GRID_X || grid.y > MOST_GRID_YZ || grid.z > MOST_GRID_YZ)
         return "a grid holds at most 2^31 - 1 blocks in x, and 65,535 in y and in z";
     if (volume(block) > (size_t)kernel->most_threads)
         return "keep the block within the kernel's __launch_bounds__";
@@ -56,9 +56,8 @@ static cudaError_t launch(SimKernel *kernel, const struct Shape *shape,
                           void (*body)(void *), const void *arguments, size_t bytes)
 {
     const Code code = shape->site.call;
-    TRY(sim_enter_context(code));
-    Stream *stream = sim_stream(shape->stream, code);
-    REQUIRE(stream && stream->device == sim_device, cudaErrorInvalidResourceHandle);
+    ENTER_STREAM(stream, shape->stream, code);
+    REQUIRE(stream->device == sim_device, cudaErrorInvalidResourceHandle);
     TRY(sim_capture_use(stream, code));
     const uint3 grid = shape->grid, block = shape->block;
     const char *cure = objection(kernel, shape);

@@ -153,11 +153,10 @@ cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)
 // Managed memory has only one home here, so there is nothing to move.
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes,
                                  struct cudaMemLocation to, unsigned flags,
-                                 cudaStream_t stream)
+                                 cudaStream_t handle)
 {
     (void)to;
-    TRY(sim_enter_context(CALLER));
-    REQUIRE(sim_stream(stream, CALLER), cudaErrorInvalidResourceHandle);
+    ENTER_STREAM(stream, handle, CALLER);
     const Region *region = sim_find(pointer);
     REQUIRE(!flags && region && region->space == MANAGED &&
                 sim_holds(region, pointer, bytes),

@@ -46,14 +46,14 @@ bool sim_precedes(const Operation *first, const Operation *second)
 
 // A closed stream's place can be reused once it has drained, for then the host has seen
 // all of its work. Fresh places go first, so that a stale handle is still recognised.
-Stream *sim_open_stream(bool blocking)
+Stream *sim_open_stream(bool blocking, Code code)
 {
     Stream *stream = NULL;
     for (unsigned s = 1; stream_count >= 32 && s < stream_count && !stream; s++)
         if (!streams[s].open && streams[s].done == streams[s].count)
             stream = &streams[s];
     if (!stream && stream_count == MOST_STREAMS)
-        return NULL;
+        sim_lacks(code, "room for more than 1,000 streams and graph branches at once");
     stream = stream ? stream : &streams[stream_count++];
     stream->open = true;
     stream->blocking = blocking;
@@ -65,9 +65,7 @@ Stream *sim_stream(cudaStream_t handle, Code code)
 {
     static Stream *defaults[DEVICE_KINDS];
     if (!handle && !defaults[sim_device]) {
-        defaults[sim_device] = sim_open_stream(true);
-        if (!defaults[sim_device])
-            sim_lacks(code, "room for more than 1,000 streams at once");
+        defaults[sim_device] = sim_open_stream(true, code);
         defaults[sim_device]->is_default = true;
     }
     if (!handle)

@@ -75,6 +75,8 @@ extern SimHeld sim_holdings;
 // ---- devices.c
 
 enum { DEVICE_KINDS = 3, MOST_SHARED = 232448, DEFAULT_SHARED = 49152 };
+enum { RESERVED_SHARED = 1024 }; // what CUDA itself takes for each block
+enum { MOST_BLOCK_Z = 64, MOST_GRID_X = INT32_MAX, MOST_GRID_YZ = 65535 };
 #define DEVICE_BYTES ((size_t)2 << 30)
 extern _Thread_local int sim_device;
 int sim_device_count(void);
@@ -107,12 +109,17 @@ extern uintptr_t sim_arena;
 extern Region *sim_granules[];
 extern size_t sim_outsider_count; // variables and registered memory, which stay in place
 
+static inline bool sim_in_arena(const volatile void *pointer)
+{
+    return (uintptr_t)pointer - sim_arena < ARENA_BYTES;
+}
+
 Region *sim_find_outsider(uintptr_t address, size_t slack);
 static inline Region *sim_find(const volatile void *pointer)
 {
-    const uintptr_t offset = (uintptr_t)pointer - sim_arena;
-    return offset < ARENA_BYTES ? sim_granules[offset >> GRANULE_BITS]
-                                : sim_find_outsider((uintptr_t)pointer, 0);
+    return sim_in_arena(pointer)
+               ? sim_granules[((uintptr_t)pointer - sim_arena) >> GRANULE_BITS]
+               : sim_find_outsider((uintptr_t)pointer, 0);
 }
 
 static inline bool sim_holds(const Region *region, const void *pointer, size_t bytes)
@@ -187,7 +194,7 @@ typedef struct CUstream_st {
 
 extern Operation *sim_running;
 extern size_t sim_pending;
-Stream *sim_open_stream(bool blocking);
+Stream *sim_open_stream(bool blocking, Code code);
 Stream *sim_stream(cudaStream_t handle,
                    Code code); // NULL, and a report, if it is not open
 void sim_merge(Clock *into, const Clock *other);

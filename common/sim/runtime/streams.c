@@ -5,9 +5,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
 {
     TRY(sim_enter_context(CALLER));
     REQUIRE(stream && flags <= cudaStreamNonBlocking, cudaErrorInvalidValue);
-    *stream = sim_open_stream(flags == cudaStreamDefault);
-    if (!*stream)
-        sim_lacks(CALLER, "room for more than 1,000 streams at once");
+    *stream = sim_open_stream(flags == cudaStreamDefault, CALLER);
     sim_holdings.streams++;
     return cudaSuccess;
 }
