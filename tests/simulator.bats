@@ -12,6 +12,17 @@ build() {
     run common/sim/simcc "$BATS_TEST_TMPDIR/mine.cu" -o "$BATS_TEST_TMPDIR/mine"
 }
 
+# try TEXT: builds a program and runs it.
+try() {
+    build "$1"
+    succeeds '^$'
+    launch "$BATS_TEST_TMPDIR/mine"
+}
+
+reports() {
+    has "$(grep -c ': error: ' <<<"$stderr")" "^$1\$"
+}
+
 @test "each kind of mistake is reported once, at its line, with a cure" {
     local count=0
     while IFS=: read -r line name text; do
@@ -19,7 +30,7 @@ build() {
         launch "$BIN/${MISTAKES%.cu}" "$name"
         [ "$status" -ne 0 ]
         has "$stderr" "$MISTAKES:$line: error:.*${text# }.*cure: "
-        [ "$(grep -c ': error: ' <<<"$stderr")" -eq 1 ]
+        reports 1
         count=$((count + 1))
     done < <(grep -n -o '// [a-z-]*: .*' "$MISTAKES" | sed 's|// ||')
     [ "$count" -eq "$(grep -c '^    MISTAKE(' "$MISTAKES")" ]
@@ -65,8 +76,7 @@ build() {
 }
 
 @test "a file with CRLF, a BOM and a launch over several lines keeps its line numbers" {
-    build '\xef\xbb\xbf__global__ void k(int *p)\r\n{\r\n*p = 1;\r\n}\r\nint main() {\r\nk <<<\r\n1,\r\n1 >>> (\r\n0);\r\nk<<<0, 1>>>(0);\r\n}\r\n'
-    launch "$BATS_TEST_TMPDIR/mine"
+    try '\xef\xbb\xbf__global__ void k(int *p)\r\n{\r\n*p = 1;\r\n}\r\nint main() {\r\nk <<<\r\n1,\r\n1 >>> (\r\n0);\r\nk<<<0, 1>>>(0);\r\n}\r\n'
     fails 1 'launch of k was refused'
     has "$stderr" 'mine.cu:10: error: .*mine.cu:3: error: write through a NULL pointer'
 }
@@ -107,8 +117,7 @@ build() {
 }
 
 @test "what it lacks is named when the program runs" {
-    build '__global__ void k() { malloc(4); }\nint main() { k<<<1, 1>>>(); }'
-    launch "$BATS_TEST_TMPDIR/mine"
+    try '__global__ void k() { malloc(4); }\nint main() { k<<<1, 1>>>(); }'
     fails 77 'lacks malloc in device code'
 }
 
@@ -128,8 +137,7 @@ build() {
 }
 
 @test "an allocation past the device's memory is an ordinary error" {
-    build '#include <stdio.h>\nint main() { char *p; for (int i = 0; i < 3; i++) puts(cudaGetErrorName(cudaMalloc(&p, 1 << 30))); }'
-    launch "$BATS_TEST_TMPDIR/mine"
+    try '#include <stdio.h>\nint main() { char *p; for (int i = 0; i < 3; i++) puts(cudaGetErrorName(cudaMalloc(&p, 1 << 30))); }'
     succeeds '^cudaSuccess.cudaSuccess.cudaErrorMemoryAllocation$'
 }
 
@@ -137,6 +145,17 @@ build() {
     launch "$BIN/tests/simulator/lab_queries"
     has "$output" '^sectors 4 32, overlap 1 0.within the budget$'
     fails 1 'step budget is spent.*in kernel endless'
+}
+
+@test "a line gets one report of each kind, and none that follows from another" {
+    local main='int main() { int *p; cudaMalloc(&p, 256); k<<<4, 64>>>(p); }'
+    try "__global__ void k(int *p) { p[blockIdx.x / 2 * 64] = threadIdx.x; }\n$main"
+    fails 1 'race.*mine.cu:1: error: write of 4 bytes out of bounds'
+    reports 2
+    try "__global__ void k(int *p) { p[64] += threadIdx.x; }\n$main"
+    reports 1
+    try "__global__ void k(int *p) { p[threadIdx.x << 16] = 1; }\n$main"
+    reports 1
 }
 
 THREADS=tests/simulator/host_threads
@@ -175,7 +194,6 @@ THREADS=tests/simulator/host_threads
 @test "host threads that it cannot follow are refused" {
     launch "$BIN/$THREADS" capture
     fails 77 'another host thread during a stream capture'
-    build '#include <thread>\nint main() { std::thread([] { cudaFree(0); }).join(); }'
-    launch "$BATS_TEST_TMPDIR/mine"
+    try '#include <thread>\nint main() { std::thread([] { cudaFree(0); }).join(); }'
     fails 77 'pthread_create did not start'
 }

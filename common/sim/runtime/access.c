@@ -10,7 +10,7 @@ Code sim_last_code;
 static void report_bounds(const Region *region, const void *address, size_t bytes,
                           unsigned kind, Code code)
 {
-    if (!sim_report(code, "%s of %zu bytes %s", verb(kind), bytes,
+    if (!sim_report(code, BOUNDS, "%s of %zu bytes %s", verb(kind), bytes,
                     region->freed ? "after the buffer was freed" : "out of bounds"))
         return;
     if (sim_stack)
@@ -74,7 +74,8 @@ void sim_stray_access(Region *region, const void *address, size_t bytes, unsigne
         if (kind == READ && is_constant(address))
             return;
         const bool null = (uintptr_t)address < 1 << 20;
-        if (sim_report(code, "%s through %s", verb(kind),
+        // One kind with overruns, since an index that runs on ends up here.
+        if (sim_report(code, BOUNDS, "%s through %s", verb(kind),
                        null       ? "a NULL pointer"
                        : in_arena ? "a wild pointer"
                                   : "a host pointer, in device code")) {
@@ -95,7 +96,7 @@ void sim_stray_access(Region *region, const void *address, size_t bytes, unsigne
     }
     if (region->space != CONSTANT && region->name)
         sim_lacks(code, "a copy of each __device__ variable for each device");
-    if (sim_report(code,
+    if (sim_report(code, WRONG_SIDE,
                    region->space == CONSTANT ? "%s to __constant__ memory in a kernel"
                                              : "%s of another device's memory",
                    verb(kind))) {
@@ -111,7 +112,8 @@ void sim_stray_access(Region *region, const void *address, size_t bytes, unsigne
 
 void sim_misaligned(const void *address, size_t alignment, Code code)
 {
-    if (sim_report(code, "misaligned access: the address must be a multiple of %zu",
+    if (sim_report(code, BOUNDS,
+                   "misaligned access: the address must be a multiple of %zu",
                    alignment)) {
         sim_note_thread();
         if (sim_find(address))
@@ -138,7 +140,8 @@ void sim_host_access(const void *address, size_t bytes, unsigned kind, Code code
     if (!region)
         return;
     if (!sim_host_may_use(region)) {
-        if (sim_report(code, "%s of device memory, in host code", verb(kind))) {
+        if (sim_report(code, WRONG_SIDE, "%s of device memory, in host code",
+                       verb(kind))) {
             sim_note_region(region, address);
             sim_note("cure: move the data with %s",
                      region->name ? "cudaMemcpyToSymbol or cudaMemcpyFromSymbol"

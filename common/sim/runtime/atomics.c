@@ -9,7 +9,7 @@ static void begin_atomic(void *address, size_t bytes, Code code)
     if (!is_local(address))
         device_access(address, bytes, ATOMIC | WRITE, code);
     else if (sim_report(
-                 code,
+                 code, WRONG_SIDE,
                  "an atomic needs global or shared memory, and this is a local variable"))
         sim_note_thread();
 }

@@ -22,8 +22,8 @@ static void run_transfer(Operation *operation)
     const size_t to_offset = offset_in(to, transfer->to);
     const size_t from_offset = offset_in(from, transfer->from);
     if ((to && to->freed) || (from && from->freed)) {
-        if (sim_report(operation->site.call, "%s runs after the freeing of its buffer",
-                       operation->work.name))
+        if (sim_report(operation->site.call, CAPTURE,
+                       "%s runs after the freeing of its buffer", operation->work.name))
             sim_note("cure: keep a graph's buffers until its last launch has finished");
         return;
     }
@@ -62,14 +62,15 @@ static bool valid_end(const char *call, const char *end, const void *pointer,
         return true;
     const Code code = sim_user_code(site);
     if (!pointer) {
-        if (sim_report(code, "%s's %s is NULL", call, end))
+        if (sim_report(code, REFUSAL, "%s's %s is NULL", call, end))
             sim_note("cure: allocate the buffer first, and check that call");
     } else if (!region) {
-        if (sim_report(code, "%s expects its %s on the device, and it is a host pointer",
-                       call, end))
+        if (sim_report(code, REFUSAL,
+                       "%s expects its %s on the device, and it is a host pointer", call,
+                       end))
             sim_note("cure: the destination comes first, and the direction must match "
                      "the pointers");
-    } else if (sim_report(code, "%s of %zu bytes %s its %s", call, bytes,
+    } else if (sim_report(code, REFUSAL, "%s of %zu bytes %s its %s", call, bytes,
                           region->freed ? "comes after the freeing of" : "overruns",
                           end)) {
         sim_note_region(region, pointer);
@@ -152,7 +153,8 @@ static cudaError_t check_symbol(const void *symbol, size_t offset, size_t bytes,
     TRY(sim_enter_context(site.call));
     Region *region = sim_find(symbol);
     if (!region || !region->name || region->base != symbol) {
-        if (sim_report(site.call, "the symbol is no __device__ or __constant__ variable"))
+        if (sim_report(site.call, REFUSAL,
+                       "the symbol is no __device__ or __constant__ variable"))
             sim_note("cure: pass the variable itself, without & or quotes");
         return cudaErrorInvalidSymbol;
     }

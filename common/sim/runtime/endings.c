@@ -10,7 +10,8 @@ static void finish(void)
 {
     fflush(NULL);
     if (sim_stack) {
-        sim_report(sim_last_code, "a kernel called exit, which only the host may do");
+        sim_report(sim_last_code, WRONG_SIDE,
+                   "a kernel called exit, which only the host may do");
     } else if (sim_pending) {
         const int output = dup(STDOUT_FILENO);
         dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);

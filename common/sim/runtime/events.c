@@ -17,7 +17,7 @@ static cudaError_t enter_event(cudaEvent_t event, Code code)
     if ((uintptr_t)event - (uintptr_t)events < event_count * sizeof *events &&
         !event->destroyed)
         return cudaSuccess;
-    if (sim_report(code, "the event was destroyed, or never created"))
+    if (sim_report(code, REFUSAL, "the event was destroyed, or never created"))
         sim_note("cure: use an event only between cudaEventCreate and cudaEventDestroy");
     return cudaErrorInvalidResourceHandle;
 }

@@ -55,7 +55,7 @@ static cudaError_t look_up(Handles *live, const void *handle, bool destroy, Code
             return cudaSuccess;
         }
     }
-    if (sim_report(code, "the graph was destroyed, or never made"))
+    if (sim_report(code, REFUSAL, "the graph was destroyed, or never made"))
         sim_note("cure: check cudaStreamEndCapture and cudaGraphInstantiate, and destroy "
                  "a graph after its last use");
     return cudaErrorInvalidValue;
@@ -63,7 +63,7 @@ static cudaError_t look_up(Handles *live, const void *handle, bool destroy, Code
 
 static cudaError_t refuse(cudaError_t error, Code code, const char *cure)
 {
-    if (sim_report(code, "%s", cudaGetErrorString(error)))
+    if (sim_report(code, CAPTURE, "%s", cudaGetErrorString(error)))
         sim_note("cure: %s", cure);
     if (capture)
         capture->spoilt = true;

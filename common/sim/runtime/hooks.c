@@ -139,7 +139,7 @@ void __tsan_free(void *pointer)
     const Region *region = sim_find(pointer);
     if (!region) {
         free(pointer);
-    } else if (sim_report(CALLER, "free of memory that belongs to CUDA")) {
+    } else if (sim_report(CALLER, WRONG_SIDE, "free of memory that belongs to CUDA")) {
         sim_note_region(region, pointer);
         sim_note("cure: call %s", region->space == REGISTERED ? "cudaHostUnregister first"
                                   : region->space == PINNED   ? "cudaFreeHost"

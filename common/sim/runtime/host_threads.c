@@ -65,7 +65,8 @@ static void call_next(Host *start)
     while (next->awaited) {
         next = next->next;
         if (next == start) {
-            sim_report(start->waits_at, "deadlock: every host thread waits for another");
+            sim_report(start->waits_at, WAITING,
+                       "deadlock: every host thread waits for another");
             sim_note("cure: unlock each mutex, and signal each change that is awaited");
             _exit(EXIT_FAILURE);
         }

@@ -61,7 +61,8 @@ static cudaError_t launch(SimKernel *kernel, const struct Shape *shape,
     TRY(sim_capture_use(stream, code));
     const uint3 grid = shape->grid, block = shape->block;
     const char *cure = objection(kernel, shape);
-    if (cure && sim_report(code, "the launch of %s was refused, so the kernel never runs",
+    if (cure && sim_report(code, REFUSAL,
+                           "the launch of %s was refused, so the kernel never runs",
                            kernel->name)) {
         sim_note("grid (%u,%u,%u), block (%u,%u,%u), %zu bytes of shared memory", grid.x,
                  grid.y, grid.z, block.x, block.y, block.z,
@@ -91,7 +92,7 @@ void sim_launch(SimKernel *kernel, void (*body)(void *), const void *arguments,
     if (shape_count == 0) {
         // Two frames up: past sim::launch and the kernel itself.
         void **frame = **(void ****)__builtin_frame_address(0);
-        sim_report((Code)frame[1] - 1,
+        sim_report((Code)frame[1] - 1, WRONG_SIDE,
                    "%s is a kernel, and was called without <<<grid, block>>>",
                    kernel->name);
         exit(EXIT_FAILURE);

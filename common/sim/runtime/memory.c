@@ -64,7 +64,7 @@ static cudaError_t release(void *pointer, bool pinned, Site site)
         sim_holdings.buffers--;
         return cudaSuccess;
     }
-    if (sim_report(sim_user_code(site), "%s of a pointer that %s",
+    if (sim_report(sim_user_code(site), REFUSAL, "%s of a pointer that %s",
                    pinned ? "cudaFreeHost" : "cudaFree",
                    region && region->freed ? "was freed before"
                    : pinned                ? "cudaMallocHost did not return"

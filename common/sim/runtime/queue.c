@@ -72,7 +72,7 @@ Stream *sim_stream(cudaStream_t handle, Code code)
         return defaults[sim_device];
     if ((uintptr_t)handle - (uintptr_t)streams < sizeof streams && handle->open)
         return handle;
-    if (sim_report(code, "the stream was destroyed, or never created"))
+    if (sim_report(code, REFUSAL, "the stream was destroyed, or never created"))
         sim_note(
             "cure: use a stream only between cudaStreamCreate and cudaStreamDestroy");
     return NULL;

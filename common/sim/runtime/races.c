@@ -60,23 +60,24 @@ static const char *cure(Race race, bool one_line)
 // The line to mend is the host's if it took part, or else the reader's.
 static void report(Race race)
 {
-    if (sim_code_was_claimed(stamp_code(race.earlier)) &&
-        sim_code_was_claimed(stamp_code(race.later)))
+    if (sim_code_was_claimed(stamp_code(race.earlier), RACE) &&
+        sim_code_was_claimed(stamp_code(race.later), RACE))
         return;
     const bool blame_earlier =
         !operation_of(race.earlier)->run || !(stamp_kind(race.earlier) & WRITE);
     const Stamp blamed = blame_earlier ? race.earlier : race.later;
     const Stamp other = blame_earlier ? race.later : race.earlier;
     const char *line = sim_line(code_of(blamed)), *other_line = sim_line(code_of(other));
-    if (sim_report(code_of(blamed), "race: nothing orders this %s and the %s at %s",
+    if (sim_report(code_of(blamed), RACE, "race: nothing orders this %s and the %s at %s",
                    verb(stamp_kind(blamed)), verb(stamp_kind(other)), other_line)) {
         note_party("this", blamed);
         note_party("that", other);
         sim_note_region(race.region, race.region->base + race.offset);
         sim_note("cure: %s", cure(race, strcmp(line, other_line) == 0));
     }
-    sim_claim_line(stamp_code(race.earlier));
-    sim_claim_line(stamp_code(race.later));
+    // The race also explains a read of what is not yet written.
+    sim_claim_line(stamp_code(race.earlier), RACE | UNWRITTEN);
+    sim_claim_line(stamp_code(race.later), RACE | UNWRITTEN);
 }
 
 // Threads may all store the same value, as for a "found" flag. A hook runs before its

@@ -1,35 +1,40 @@
-// Reports, one for each source line.
+// Reports, one for each source line and kind of mistake.
 #include "runtime.h"
 #include <stdarg.h>
 #include <unistd.h>
 
 static size_t report_count;
-static Code *claimed;
+static struct Claim {
+    Code code;
+    unsigned kinds;
+} * claimed;
 static size_t claimed_count;
 
-bool sim_code_was_claimed(Code code)
+bool sim_code_was_claimed(Code code, unsigned kinds)
 {
     for (size_t i = 0; i < claimed_count; i++)
-        if (claimed[i] == code)
+        if (claimed[i].code == code && !(kinds & ~claimed[i].kinds))
             return true;
     return false;
 }
 
-bool sim_claim_line(Code code)
+bool sim_claim_line(Code code, unsigned kinds)
 {
-    if (sim_code_was_claimed(code))
+    if (sim_code_was_claimed(code, kinds))
         return false;
     bool fresh = true;
     for (size_t i = 0; i < claimed_count; i++)
-        fresh &= strcmp(sim_line(claimed[i]), sim_line(code)) != 0;
+        if (claimed[i].kinds & kinds &&
+            strcmp(sim_line(claimed[i].code), sim_line(code)) == 0)
+            fresh = false;
     claimed = sim_grow(claimed, claimed_count, sizeof *claimed);
-    claimed[claimed_count++] = code;
+    claimed[claimed_count++] = (struct Claim){code, kinds};
     return fresh;
 }
 
-bool sim_report(Code code, const char *format, ...)
+bool sim_report(Code code, unsigned kind, const char *format, ...)
 {
-    if (!sim_claim_line(code))
+    if (!sim_claim_line(code, kind))
         return false;
     report_count++;
     fflush(stdout);

@@ -28,11 +28,23 @@ Code sim_user_code(Site site);
 
 // ---- report.c: telling the user
 
-// Starts a report and returns true, unless that source line has had one.
-PRINTF_LIKE(2) bool sim_report(Code code, const char *format, ...);
+// The kinds of mistake, as in the manual. They are bits, so that a set fits a number.
+enum {
+    BOUNDS = 1,
+    WRONG_SIDE = 2,
+    UNWRITTEN = 4,
+    RACE = 8,
+    WAITING = 16,
+    REFUSAL = 32,
+    CAPTURE = 64
+};
+
+// Starts a report and returns true, unless that source line has had one of that kind.
+PRINTF_LIKE(3) bool sim_report(Code code, unsigned kind, const char *format, ...);
 PRINTF_LIKE(1) void sim_note(const char *format, ...);
-bool sim_claim_line(Code code); // false if the line has had a report; now it has
-bool sim_code_was_claimed(Code code);
+// Closes a line to further reports of these kinds. False if it was closed to one already.
+bool sim_claim_line(Code code, unsigned kinds);
+bool sim_code_was_claimed(Code code, unsigned kinds); // to all of them
 // Ends the program over something that the simulator cannot do.
 __attribute__((noreturn)) void sim_lacks(Code code, const char *feature);
 

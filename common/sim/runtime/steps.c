@@ -73,8 +73,9 @@ __attribute__((noinline)) static void end_turn(Code code, const char *frame)
     const bool nobody_released = now.releases == last->releases;
     *last = now;
     if (now.stalled && all_stalled(nobody_released)) {
-        if (sim_report(code, "deadlock: this loop waits for something that no running "
-                             "thread will do")) {
+        if (sim_report(code, WAITING,
+                       "deadlock: this loop waits for something that no running "
+                       "thread will do")) {
             sim_note_thread();
             sim_note("cure: wait only for threads that are sure to be running; a later "
                      "block or kernel is not");

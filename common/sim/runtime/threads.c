@@ -67,7 +67,8 @@ bool sim_on_device(void)
 void sim_require_device(Code code)
 {
     if (UNLIKELY(!sim_stack)) {
-        sim_report(code, "host code called a function that exists only on the device");
+        sim_report(code, WRONG_SIDE,
+                   "host code called a function that exists only on the device");
         exit(EXIT_FAILURE);
     }
 }
@@ -93,7 +94,7 @@ static void report_barrier(unsigned waiter, unsigned absent)
 {
     const Thread *other = &sim_threads[absent];
     sim_thread = waiter;
-    if (!sim_report(sim_threads[waiter].waits_at,
+    if (!sim_report(sim_threads[waiter].waits_at, WAITING,
                     "not every thread of the block reaches this barrier"))
         return;
     sim_note_thread();
@@ -102,7 +103,7 @@ static void report_barrier(unsigned waiter, unsigned absent)
         sim_note("%s has left the kernel", name);
     } else {
         sim_note("%s waits at %s", name, sim_line(other->waits_at));
-        sim_claim_line(other->waits_at);
+        sim_claim_line(other->waits_at, WAITING);
     }
     sim_note(
         "cure: guard the work with the if, and let all threads reach __syncthreads()");

@@ -34,7 +34,7 @@ void sim_warps_begin_block(void)
 
 static void report_mask(unsigned thread, const char *problem, unsigned lane)
 {
-    if (!sim_report(calls[thread].code, "wrong mask %#010x: lane %u %s",
+    if (!sim_report(calls[thread].code, WAITING, "wrong mask %#010x: lane %u %s",
                     calls[thread].mask, lane, problem))
         return;
     sim_note("in kernel %s, %s", sim_launched->kernel->name,
@@ -127,8 +127,8 @@ uint64_t sim_warp(SimWarpOp op, unsigned mask, uint64_t value, unsigned operand,
     sim_require_device(CALLER);
     const unsigned thread = sim_thread, warp = thread / WARP, lane = thread % WARP;
     if (width < 1 || width > WARP || width & (width - 1)) {
-        sim_report(CALLER, "a shuffle's width must be a power of two up to 32, and is %d",
-                   width);
+        sim_report(CALLER, WAITING,
+                   "a shuffle's width must be a power of two up to 32, and is %d", width);
         width = WARP;
     }
     calls[thread] = (Call){op, mask, value, 0, operand, width, CALLER};

@@ -71,7 +71,7 @@ void sim_report_unwritten(void)
 {
     for (size_t i = 0; i < unwritten_count; i++) {
         const struct Unwritten *read = &unwritten[i];
-        if (!sim_report(read->code, "read of memory that nothing wrote"))
+        if (!sim_report(read->code, UNWRITTEN, "read of memory that nothing wrote"))
             continue;
         sim_note("in kernel %s, %s", read->kernel, read->thread);
         sim_note_region(&read->region, read->address);
