@@ -158,6 +158,16 @@ reports() {
     reports 1
 }
 
+@test "a copy to a variable's host address fails as one to any host address does" {
+    try '#include <stdio.h>\n__constant__ int c;\n__managed__ int m;\nint main() { int h = 0;
+         printf("%d ", cudaMemcpy(&c, &h, 4, cudaMemcpyHostToDevice));
+         printf("%d ", cudaMemset(&c, 0, 4));
+         printf("%d ", cudaMemcpy(&c, &h, 4, cudaMemcpyDefault));
+         printf("%d", cudaMemcpy(&m, &h, 4, cudaMemcpyHostToDevice)); }'
+    has "$output" '^1 1 0 0$'
+    reports 3
+}
+
 THREADS=tests/simulator/host_threads
 
 @test "each host thread has its own device, last error and launch" {

@@ -128,6 +128,13 @@ __global__ void wait_counting(int *a, int value)
     for (int tries = 0; atomicAdd(a, 0) != value; tries++) {} // counting-deadlock: deadlock
 }
 
+static void *address_of_counters(void)
+{
+    void *address;
+    cudaGetSymbolAddress(&address, counters);
+    return address;
+}
+
 int main(int argc, char **argv)
 {
     const char *wanted = argc > 1 ? argv[1] : "";
@@ -178,6 +185,15 @@ int main(int argc, char **argv)
         if (fixed) cudaDeviceSynchronize();
         managed[7] = 1; // early-managed: race.*this write and the write
     }
+    MISTAKE("variable-copy") cudaMemcpy(fixed ? address_of_counters() : counters, host, BYTES, cudaMemcpyHostToDevice); // variable-copy: destination is a device variable
+    MISTAKE("variable-download") cudaMemcpyAsync(host, fixed ? address_of_counters() : counters, 4, cudaMemcpyDefault); // variable-download: source is a device variable
+    MISTAKE("variable-fill") cudaMemset(fixed ? address_of_counters() : counters, 0, BYTES); // variable-fill: destination is a device variable
+    MISTAKE("device-as-source") cudaMemcpy(pinned, fixed ? managed : a, 4, cudaMemcpyHostToDevice); // device-as-source: says host to device, but the source is device memory
+    MISTAKE("device-as-target") cudaMemcpy(fixed ? managed : fresh, a, 4, cudaMemcpyDeviceToHost); // device-as-target: says device to host, but the destination is device memory
+    MISTAKE("no-direction") cudaMemcpy(a, host, 4, (cudaMemcpyKind)(fixed ? 1 : 7)); // no-direction: direction is 7
+    MISTAKE("narrow-pitch") cudaMemcpy2D(a, fixed ? 8 : 2, host, 8, 8, 2, cudaMemcpyHostToDevice); // narrow-pitch: wider than a pitch of 2
+    MISTAKE("symbol-offset") cudaMemcpyToSymbol(counters, host, 4, fixed ? BYTES - 4 : BYTES + 4); // symbol-offset: overruns its symbol
+    MISTAKE("foreign-stream") cudaSetDevice(!fixed), set<<<1, N, 0, one>>>(a); // foreign-stream: launch of set was refused.*device 0
     return 0; // with no sync: the reports must come all the same
 }
 // NOLINTEND(bugprone-branch-clone, clang-analyzer-unix.Malloc)

@@ -10,6 +10,9 @@ typedef struct {
     char staging[];
 } Transfer;
 
+static const char direction_cure[] =
+    "cure: the destination comes first, and the direction must match the pointers";
+
 static size_t offset_in(const Region *region, const char *pointer)
 {
     return region ? (size_t)(pointer - region->base) : 0;
@@ -54,6 +57,23 @@ static cudaError_t queue_transfer(Stream *stream, SimWork work, Transfer *transf
     return host_waits ? sim_result(sim_wait(&queued->clock)) : cudaSuccess;
 }
 
+// On a GPU, the host's address of a variable is not the device's. Here there is only one.
+static bool names_variable(const char *call, const char *end, const void *pointer,
+                           Site site)
+{
+    const Region *region = sim_find(pointer);
+    if (!region || !region->name || region->space == MANAGED || region->address_given)
+        return false;
+    if (sim_report(sim_user_code(site), REFUSAL,
+                   "%s's %s is a device variable, whose address the host does not have",
+                   call, end)) {
+        sim_note_region(region, pointer);
+        sim_note("cure: use cudaMemcpyToSymbol or cudaMemcpyFromSymbol, or get the "
+                 "address from cudaGetSymbolAddress");
+    }
+    return true;
+}
+
 static bool valid_end(const char *call, const char *end, const void *pointer,
                       size_t bytes, bool named_device, Site site)
 {
@@ -68,8 +88,7 @@ static bool valid_end(const char *call, const char *end, const void *pointer,
         if (sim_report(code, REFUSAL,
                        "%s expects its %s on the device, and it is a host pointer", call,
                        end))
-            sim_note("cure: the destination comes first, and the direction must match "
-                     "the pointers");
+            sim_note(direction_cure);
     } else if (sim_report(code, REFUSAL, "%s of %zu bytes %s its %s", call, bytes,
                           region->freed ? "comes after the freeing of" : "overruns",
                           end)) {
@@ -86,29 +105,65 @@ static bool on_device(const Region *region)
     return region && region->space != PINNED && region->space != REGISTERED;
 }
 
+static bool only_on_device(const void *pointer)
+{
+    const Region *region = sim_find(pointer);
+    return region && !sim_host_may_use(region);
+}
+
+// How a copy was asked for.
+typedef enum { PLAIN, ASYNC, TO_SYMBOL, FROM_SYMBOL } Form;
+
+static cudaError_t check_copy(const char *call, const void *to, const void *from,
+                              size_t bytes, enum cudaMemcpyKind kind, Form form,
+                              Site site)
+{
+    if ((unsigned)kind > cudaMemcpyDefault) {
+        if (sim_report(sim_user_code(site), REFUSAL,
+                       "%s's direction is %d, which is none", call, (int)kind))
+            sim_note("cure: the size comes first, and then a name such as "
+                     "cudaMemcpyHostToDevice");
+        return cudaErrorInvalidMemcpyDirection;
+    }
+    const bool both = kind == cudaMemcpyDeviceToDevice;
+    const bool to_device = both || kind == cudaMemcpyHostToDevice;
+    const bool from_device = both || kind == cudaMemcpyDeviceToHost;
+    if ((form != TO_SYMBOL && names_variable(call, "destination", to, site) &&
+         to_device) ||
+        (form != FROM_SYMBOL && names_variable(call, "source", from, site) &&
+         from_device) ||
+        !valid_end(call, "destination", to, bytes, to_device, site) ||
+        !valid_end(call, "source", from, bytes, from_device, site))
+        return cudaErrorInvalidValue;
+    // A GPU makes this copy all the same, but NVIDIA calls it undefined.
+    const char *end = !from_device && only_on_device(from) ? "source"
+                      : !to_device && only_on_device(to)   ? "destination"
+                                                           : NULL;
+    if (end && kind != cudaMemcpyDefault &&
+        sim_report(sim_user_code(site), REFUSAL,
+                   "%s's direction says %s to %s, but the %s is device memory", call,
+                   from_device ? "device" : "host", to_device ? "device" : "host", end))
+        sim_note(direction_cure);
+    return cudaSuccess;
+}
+
 static cudaError_t copy(const char *call, void *to, const void *from, size_t bytes,
-                        enum cudaMemcpyKind kind, cudaStream_t handle, bool async,
+                        enum cudaMemcpyKind kind, cudaStream_t handle, Form form,
                         Site site)
 {
     ENTER_STREAM(stream, handle, site.call);
     TRY(sim_capture_use(stream, site.call));
     if (bytes == 0)
         return cudaSuccess;
-    REQUIRE((unsigned)kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
-    const bool both = kind == cudaMemcpyDeviceToDevice;
-    REQUIRE(valid_end(call, "destination", to, bytes,
-                      both || kind == cudaMemcpyHostToDevice, site) &&
-                valid_end(call, "source", from, bytes,
-                          both || kind == cudaMemcpyDeviceToHost, site),
-            cudaErrorInvalidValue);
+    TRY(check_copy(call, to, from, bytes, kind, form, site));
 
     const Region *target = sim_find(to), *source = sim_find(from);
     const bool up = on_device(target), down = on_device(source);
     if (sim_capturing(stream) && (!target || !source || (!up && !down)))
         sim_lacks(site.call, "captured copies of pageable memory, or from host to host");
-    const bool host_waits =
-        !target || (!up && !down) ||
-        (!async && (!source || sim_host_may_use(source) || sim_host_may_use(target)));
+    const bool host_waits = !target || (!up && !down) ||
+                            (form != ASYNC && (!source || sim_host_may_use(source) ||
+                                               sim_host_may_use(target)));
     // Pageable memory is read before the call returns, even if the upload comes later.
     const bool stage = !source && !host_waits;
     Transfer *transfer = sim_alloc(sizeof *transfer + (stage ? bytes : 0));
@@ -127,22 +182,29 @@ static cudaError_t copy(const char *call, void *to, const void *from, size_t byt
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind)
 {
-    return copy(__func__, to, from, bytes, kind, NULL, false, CALL_SITE);
+    return copy(__func__, to, from, bytes, kind, NULL, PLAIN, CALL_SITE);
 }
 
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes,
                             enum cudaMemcpyKind kind, cudaStream_t stream)
 {
-    return copy(__func__, to, from, bytes, kind, stream, true, CALL_SITE);
+    return copy(__func__, to, from, bytes, kind, stream, ASYNC, CALL_SITE);
 }
 
 cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch,
                          size_t width, size_t height, enum cudaMemcpyKind kind)
 {
-    REQUIRE(width <= to_pitch && width <= from_pitch, cudaErrorInvalidPitchValue);
+    const size_t pitch = to_pitch < from_pitch ? to_pitch : from_pitch;
+    if (width > pitch &&
+        sim_report(sim_user_code(CALL_SITE), REFUSAL,
+                   "cudaMemcpy2D's rows of %zu bytes are wider than a pitch of %zu",
+                   width, pitch))
+        sim_note("cure: a pitch is the number of bytes from the start of one row to the "
+                 "start of the next");
+    REQUIRE(width <= pitch, cudaErrorInvalidPitchValue);
     for (size_t row = 0; row < height; row++)
         TRY(copy(__func__, (char *)to + row * to_pitch,
-                 (const char *)from + row * from_pitch, width, kind, NULL, false,
+                 (const char *)from + row * from_pitch, width, kind, NULL, PLAIN,
                  CALL_SITE));
     return cudaSuccess;
 }
@@ -162,15 +224,21 @@ static cudaError_t check_symbol(const void *symbol, size_t offset, size_t bytes,
         region->device = sim_device;
     if (region->space != MANAGED && region->device != sim_device)
         sim_lacks(site.call, "a copy of each __device__ variable for each device");
-    return offset <= region->size &&
-                   valid_end("a copy", "symbol", region->base + offset, bytes, true, site)
-               ? cudaSuccess
-               : cudaErrorInvalidValue;
+    if (offset <= region->size && bytes <= region->size - offset)
+        return cudaSuccess;
+    if (sim_report(sim_user_code(site), REFUSAL,
+                   "a copy of %zu bytes overruns its symbol", bytes)) {
+        sim_note_region(region, region->base + offset);
+        sim_note("cure: the size and the offset are in bytes, and together must fit the "
+                 "variable");
+    }
+    return cudaErrorInvalidValue;
 }
 
 cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol)
 {
     TRY(check_symbol(symbol, 0, 0, CALL_SITE));
+    sim_find(symbol)->address_given = true;
     *pointer = (void *)symbol;
     return cudaSuccess;
 }
@@ -179,7 +247,7 @@ cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t byte
                                size_t offset, enum cudaMemcpyKind kind)
 {
     TRY(check_symbol(symbol, offset, bytes, CALL_SITE));
-    return copy(__func__, (char *)symbol + offset, from, bytes, kind, NULL, false,
+    return copy(__func__, (char *)symbol + offset, from, bytes, kind, NULL, TO_SYMBOL,
                 CALL_SITE);
 }
 
@@ -187,8 +255,8 @@ cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes,
                                  size_t offset, enum cudaMemcpyKind kind)
 {
     TRY(check_symbol(symbol, offset, bytes, CALL_SITE));
-    return copy(__func__, to, (const char *)symbol + offset, bytes, kind, NULL, false,
-                CALL_SITE);
+    return copy(__func__, to, (const char *)symbol + offset, bytes, kind, NULL,
+                FROM_SYMBOL, CALL_SITE);
 }
 
 static cudaError_t fill(const char *call, void *to, int byte, size_t bytes,
@@ -198,7 +266,9 @@ static cudaError_t fill(const char *call, void *to, int byte, size_t bytes,
     TRY(sim_capture_use(stream, site.call));
     if (bytes == 0)
         return cudaSuccess;
-    REQUIRE(valid_end(call, "destination", to, bytes, true, site), cudaErrorInvalidValue);
+    REQUIRE(!names_variable(call, "destination", to, site) &&
+                valid_end(call, "destination", to, bytes, true, site),
+            cudaErrorInvalidValue);
     Transfer *transfer = sim_alloc(sizeof *transfer);
     *transfer = (Transfer){.to = to, .bytes = bytes, .byte = byte};
     const SimWork work = {.kind = SIM_MEMSET, .name = call, .size = bytes};

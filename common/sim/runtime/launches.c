@@ -57,6 +57,13 @@ static cudaError_t launch(SimKernel *kernel, const struct Shape *shape,
 {
     const Code code = shape->site.call;
     ENTER_STREAM(stream, shape->stream, code);
+    if (stream->device != sim_device &&
+        sim_report(code, REFUSAL,
+                   "the launch of %s was refused: its stream is device %d's, and the "
+                   "current device is %d",
+                   kernel->name, stream->device, sim_device))
+        sim_note(
+            "cure: call cudaSetDevice before both the cudaStreamCreate and the launch");
     REQUIRE(stream->device == sim_device, cudaErrorInvalidResourceHandle);
     TRY(sim_capture_use(stream, code));
     const uint3 grid = shape->grid, block = shape->block;

@@ -104,13 +104,14 @@ typedef struct {
     Space space;
     int device; // whose memory it is; -1 if any device may use it
     bool freed;
-    unsigned shift;   // each cell watches 1 << shift bytes
-    uint8_t *written; // a bit for each byte, or NULL if all count as written
-    Stamp *cells[3];  // the last plain write, and two other accesses
-    Stamp newest[3];  // in each of those arrays
-    uint32_t block;   // for shared memory, the time of the block that last used it
-    size_t capacity;  // the size, but for dynamic shared memory
-    const char *name; // of a variable
+    unsigned shift;     // each cell watches 1 << shift bytes
+    uint8_t *written;   // a bit for each byte, or NULL if all count as written
+    Stamp *cells[3];    // the last plain write, and two other accesses
+    Stamp newest[3];    // in each of those arrays
+    uint32_t block;     // for shared memory, the time of the block that last used it
+    size_t capacity;    // the size, but for dynamic shared memory
+    const char *name;   // of a variable
+    bool address_given; // by cudaGetSymbolAddress
     Site made, ended;
 } Region;
 
