@@ -168,6 +168,17 @@ reports() {
     reports 3
 }
 
+@test "two devices may read a variable, and are refused if one changes it" {
+    local both='k<<<1, 1>>>(); cudaDeviceSynchronize(); cudaSetDevice(1); k<<<1, 1>>>(); }'
+    try "__device__ int n = 1;\n__global__ void k() { if (n != 1) __trap(); }\nint main() { $both"
+    succeeds '^$'
+    try "__device__ int n;\n__global__ void k() { n++; }\nint main() { $both"
+    fails 77 'lacks a copy of each'
+    try "__constant__ int n;\n__global__ void k() { if (n != 1) __trap(); }
+         int main() { int one = 1; cudaMemcpyToSymbol(n, &one, 4); $both"
+    fails 77 'lacks a copy of each'
+}
+
 THREADS=tests/simulator/host_threads
 
 @test "each host thread has its own device, last error and launch" {

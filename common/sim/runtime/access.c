@@ -94,16 +94,19 @@ void sim_stray_access(Region *region, const void *address, size_t bytes, unsigne
             sim_map_stray(address, bytes);
         return;
     }
-    if (region->space != CONSTANT && region->name)
-        sim_lacks(code, "a copy of each __device__ variable for each device");
+    const bool constant = region->space == CONSTANT && kind & WRITE;
+    if (region->name && !constant) {
+        sim_use_variable(region, sim_running->device, kind & WRITE, code);
+        return;
+    }
     if (sim_report(code, WRONG_SIDE,
-                   region->space == CONSTANT ? "%s to __constant__ memory in a kernel"
-                                             : "%s of another device's memory",
+                   constant ? "%s to __constant__ memory in a kernel"
+                            : "%s of another device's memory",
                    verb(kind))) {
         sim_note_thread();
         sim_note_region(region, address);
         sim_note(
-            region->space == CONSTANT
+            constant
                 ? "cure: set it from the host, with cudaMemcpyToSymbol"
                 : "cure: call cudaSetDevice before both the cudaMalloc and the launch");
     }

@@ -210,7 +210,7 @@ cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t fro
 }
 
 static cudaError_t check_symbol(const void *symbol, size_t offset, size_t bytes,
-                                Site site)
+                                bool may_change, Site site)
 {
     TRY(sim_enter_context(site.call));
     Region *region = sim_find(symbol);
@@ -220,10 +220,7 @@ static cudaError_t check_symbol(const void *symbol, size_t offset, size_t bytes,
             sim_note("cure: pass the variable itself, without & or quotes");
         return cudaErrorInvalidSymbol;
     }
-    if (region->space != MANAGED && region->device < 0)
-        region->device = sim_device;
-    if (region->space != MANAGED && region->device != sim_device)
-        sim_lacks(site.call, "a copy of each __device__ variable for each device");
+    sim_use_variable(region, sim_device, may_change, site.call);
     if (offset <= region->size && bytes <= region->size - offset)
         return cudaSuccess;
     if (sim_report(sim_user_code(site), REFUSAL,
@@ -237,7 +234,7 @@ static cudaError_t check_symbol(const void *symbol, size_t offset, size_t bytes,
 
 cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol)
 {
-    TRY(check_symbol(symbol, 0, 0, CALL_SITE));
+    TRY(check_symbol(symbol, 0, 0, true, CALL_SITE));
     sim_find(symbol)->address_given = true;
     *pointer = (void *)symbol;
     return cudaSuccess;
@@ -246,7 +243,7 @@ cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol)
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes,
                                size_t offset, enum cudaMemcpyKind kind)
 {
-    TRY(check_symbol(symbol, offset, bytes, CALL_SITE));
+    TRY(check_symbol(symbol, offset, bytes, true, CALL_SITE));
     return copy(__func__, (char *)symbol + offset, from, bytes, kind, NULL, TO_SYMBOL,
                 CALL_SITE);
 }
@@ -254,7 +251,7 @@ cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t byte
 cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes,
                                  size_t offset, enum cudaMemcpyKind kind)
 {
-    TRY(check_symbol(symbol, offset, bytes, CALL_SITE));
+    TRY(check_symbol(symbol, offset, bytes, false, CALL_SITE));
     return copy(__func__, to, (const char *)symbol + offset, bytes, kind, NULL,
                 FROM_SYMBOL, CALL_SITE);
 }

@@ -133,7 +133,8 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
         attributes->type = region->space == MANAGED ? cudaMemoryTypeManaged
                            : on_host                ? cudaMemoryTypeHost
                                                     : cudaMemoryTypeDevice;
-        attributes->device = region->device < 0 ? sim_device : region->device;
+        attributes->device =
+            region->device < 0 || region->name ? sim_device : region->device;
         attributes->devicePointer = (void *)pointer;
         attributes->hostPointer = on_host ? (void *)pointer : NULL;
     }

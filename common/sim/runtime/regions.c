@@ -205,11 +205,3 @@ void *sim_shared(SimShared *variable)
     }
     return variable->base;
 }
-
-int sim_declare_variable(const volatile void *base, size_t bytes, const char *name,
-                         SimVariable kind)
-{
-    static const Space spaces[] = {DEVICE, CONSTANT, MANAGED};
-    sim_adopt((void *)base, bytes, spaces[kind], (Site){0})->name = name;
-    return 0;
-}

@@ -111,6 +111,7 @@ typedef struct {
     uint32_t block;     // for shared memory, the time of the block that last used it
     size_t capacity;    // the size, but for dynamic shared memory
     const char *name;   // of a variable
+    unsigned users;     // of a variable: a bit for each device
     bool address_given; // by cudaGetSymbolAddress
     Site made, ended;
 } Region;
@@ -161,6 +162,10 @@ void sim_note_region(const Region *region, const void *pointer);
 size_t sim_bytes_in_use(void);
 Region *sim_dynamic_shared(void);
 void *sim_map(size_t bytes);
+
+// ---- variables.c
+
+void sim_use_variable(Region *variable, int device, bool changes, Code code);
 
 // ---- written.c
 
