@@ -179,6 +179,29 @@ reports() {
     fails 77 'lacks a copy of each'
 }
 
+@test "an index just outside a variable is an overrun, wherever the variable lies" {
+    local form
+    for form in '__constant__ int @[64]' '__device__ int @[64] = {1}' \
+        'static __device__ int @[64]' '__constant__ const int @[64] = {1}'; do
+        try "${form/@/a}; ${form/@/b}; ${form/@/c};
+             __global__ void k(int *p, int n) { *p = a[0] + c[0] + b[n];
+             *p = b[n - 65]; }
+             int main() { int *p; cudaMalloc(&p, 4); k<<<1, 1>>>(p, 64); }"
+        fails 1 'at byte 256 of __[a-z]+__ b,.*at byte -4 of __[a-z]+__ b,'
+    done
+}
+
+@test "data beside a variable is no overrun of it" {
+    try 'static const int before[64] = {1};\n__constant__ const int w[64] = {1};
+         static const int after[64] = {1};\nstruct S { int x; } __device__ s;
+         __global__ void k(int n) { s.x = before[63 - n] + w[n] + after[n]; }
+         int main() { k<<<1, 1>>>(0); }'
+    succeeds '^$'
+    try 'int h[64];\n__device__ int w[64];\n__global__ void k(int *p) { *w = p[63]; }
+         int main() { k<<<1, 1>>>(h); }'
+    fails 1 'read through a host pointer'
+}
+
 THREADS=tests/simulator/host_threads
 
 @test "each host thread has its own device, last error and launch" {

@@ -24,6 +24,7 @@ typedef enum {
     SIM_VARIABLE_CONSTANT,
     SIM_VARIABLE_MANAGED
 } SimVariable;
+enum { SIM_VARIABLE_GAP = 256 };
 
 typedef enum {
     SIM_SYNCWARP,

@@ -181,8 +181,35 @@ static void rewrite_shared(int keyword)
     }
 }
 
+// The first token of the statement that holds this one.
+static int statement_start(int i)
+{
+    for (i--; i > 0 && !IS_ANY(i, ";", "{"); i--) {
+        const int open = tokens[i].partner;
+        if (is(i, "}") && !IS_ANY(open - 1, "struct", "union") &&
+            !IS_ANY(open - 2, "struct", "union"))
+            break;
+        i = open < i ? open : i;
+    }
+    return i + 1;
+}
+
+// Padding in each section where a variable may lie: read-only, initialised and zeroed.
+// gcc keeps static variables apart, so the padding is static if the variable is.
+static void append_gap(int at, const char *side, int name, bool is_static)
+{
+    const char *variable = spell(name, name + 1);
+    append(at,
+           " __attribute__((used)) static const char sim_%s%d[SIM_VARIABLE_GAP] = {1};",
+           side, name);
+    for (int value = 0; value < 2; value++)
+        append(at,
+               " __attribute__((used)) %s char sim_%s%d_%s_%d[SIM_VARIABLE_GAP] = {%d};",
+               is_static ? "static" : "", side, name, variable, value, value);
+}
+
 // A __device__, __constant__ or __managed__ variable stays where it is and is registered.
-// The padding keeps an overrun from landing in the next one.
+// The padding keeps an overrun from landing in other data.
 static void rewrite_device(int keyword)
 {
     erase(keyword, keyword + 1);
@@ -201,17 +228,25 @@ static void rewrite_device(int keyword)
     if (keyword < code_end || is(found.first - 1, ">"))
         refuse(keyword,
                "the simulator lacks __device__ variables inside functions and templates");
-    replace(keyword, "__attribute__((aligned(256)))");
+    replace(keyword, "__attribute__((used, aligned(SIM_VARIABLE_GAP)))");
+    const int start = statement_start(keyword);
+    bool is_static = false;
+    for (int i = start; i < found.names[0]; i++)
+        is_static |= IS_ANY(i, "static", "const", "constexpr", "inline");
+    const char *first = spell(start, start + 1);
+    erase(start, start + 1);
+    append_gap(start, "before", found.names[0], is_static);
+    append(start, " %s", first);
+    append_gap(found.end, "after", found.names[0], is_static);
     for (int n = 0; n < found.name_count; n++) {
         const int id = found.names[n];
         const char *name = spell(id, id + 1);
         if (found.ends[n] != found.end)
             append(found.ends[n], " __attribute__((used)) sim_pad%d[1]{},", id);
-        append(
-            found.end,
-            " __attribute__((used)) static int sim_gap%d[64] = {1}, sim_variable%d[64] ="
-            " {sim_declare_variable(&%s, sizeof %s, \"%s\", SIM_VARIABLE_%s)};",
-            id, id, name, name, name, kind);
+        append(found.end,
+               " __attribute__((used)) static int sim_variable%d = "
+               "sim_declare_variable(&%s, sizeof %s, \"%s\", SIM_VARIABLE_%s);",
+               id, name, name, name, kind);
     }
 }
 

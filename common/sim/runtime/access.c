@@ -69,7 +69,7 @@ void sim_stray_access(Region *region, const void *address, size_t bytes, unsigne
         return;
     const bool in_arena = sim_in_arena(address);
     if (!region)
-        region = sim_find_outsider((uintptr_t)address, 256);
+        region = sim_find_overrun((uintptr_t)address);
     if (!region) {
         if (kind == READ && is_constant(address))
             return;

@@ -119,6 +119,23 @@ Region *sim_find_outsider(uintptr_t address, size_t slack)
     return nearest;
 }
 
+// The rewriter keeps a gap on each side of a variable, so an address there is an overrun.
+Region *sim_find_overrun(uintptr_t address)
+{
+    Region *nearest = NULL;
+    size_t least = SIM_VARIABLE_GAP;
+    for (size_t i = 0; i < sim_outsider_count; i++) {
+        const uintptr_t base = (uintptr_t)outsiders[i]->base;
+        const size_t distance =
+            address < base ? base - 1 - address : address - base - outsiders[i]->size;
+        if (distance < least && (address >= base || outsiders[i]->name)) {
+            nearest = outsiders[i];
+            least = distance;
+        }
+    }
+    return nearest;
+}
+
 void sim_free_region(Region *region, Site site)
 {
     for (int k = 0; k < 3; k++)

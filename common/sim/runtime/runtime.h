@@ -155,6 +155,7 @@ static inline bool sim_host_may_use(const Region *region)
 
 Region *sim_new_region(Space space, size_t bytes, Site site); // NULL if there is no room
 Region *sim_adopt(void *base, size_t bytes, Space space, Site site);
+Region *sim_find_overrun(uintptr_t address); // of an outsider, by an address in none
 void sim_free_region(Region *region, Site site);
 void sim_free_device_regions(Site site);
 void sim_map_stray(const void *pointer, size_t bytes);
