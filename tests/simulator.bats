@@ -202,6 +202,15 @@ reports() {
     fails 1 'read through a host pointer'
 }
 
+@test "a kernel's limit of shared memory is raised for one device only" {
+    try '__global__ void k() {}\nint main() {
+         cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 60000);
+         k<<<1, 1, 60000>>>();\ncudaSetDevice(1); k<<<1, 1, 60000>>>(); }'
+    fails 1 'launch of k was refused'
+    has "$stderr" 'mine.cu:5: error'
+    reports 1
+}
+
 THREADS=tests/simulator/host_threads
 
 @test "each host thread has its own device, last error and launch" {

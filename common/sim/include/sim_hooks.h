@@ -6,11 +6,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { SIM_DEVICES = 3 };
+
 typedef struct {
     const char *name;
     int most_threads;
     size_t static_shared;
-    size_t dynamic_limit; // 0 until cudaFuncSetAttribute sets it
+    size_t dynamic_limit[SIM_DEVICES]; // 0 until cudaFuncSetAttribute sets it
 } SimKernel;
 
 typedef struct {

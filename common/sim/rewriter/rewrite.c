@@ -85,7 +85,7 @@ static void rewrite_kernel(int keyword)
         kernel_name = spell(name, name + 1);
         kernel_end = tokens[body].partner;
         append(body,
-               " static SimKernel sim_kernel = {\"%s\", sim::launch_bounds(%s), 0, 0};"
+               " static SimKernel sim_kernel = {\"%s\", sim::launch_bounds(%s), 0, {}};"
                " if (sim_describe(&sim_kernel)) return;"
                " sim::launch(&sim_kernel, [=]() mutable {",
                kernel_name, bounds);

@@ -7,13 +7,13 @@ typedef struct {
     size_t most_shared;
 } Kind;
 
-static const Kind kinds[DEVICE_KINDS] = {
+static const Kind kinds[SIM_DEVICES] = {
     {"CPU simulator A", 8, 6, 4, 1500000, 1536, 16, 101376},
     {"CPU simulator B", 9, 0, 8, 1700000, 2048, 32, MOST_SHARED},
     {"CPU simulator C", 8, 0, 12, 1400000, 2048, 32, 166912}};
 
 _Thread_local int sim_device;
-static const Kind *visible[DEVICE_KINDS];
+static const Kind *visible[SIM_DEVICES];
 
 // As in CUDA, the list ends at the first entry that names no device.
 int sim_device_count(void)
@@ -23,10 +23,10 @@ int sim_device_count(void)
         return count;
     const char *list = getenv("CUDA_VISIBLE_DEVICES");
     list = list ? list : "0,1,2";
-    for (count = 0; count < DEVICE_KINDS;) {
+    for (count = 0; count < SIM_DEVICES;) {
         char *end;
         const long kind = strtol(list, &end, 10);
-        if (end == list || kind < 0 || kind >= DEVICE_KINDS)
+        if (end == list || kind < 0 || kind >= SIM_DEVICES)
             break;
         visible[count++] = &kinds[kind];
         list = end + (*end == ',');

@@ -9,8 +9,8 @@ int sim_declare_shared(SimKernel *kernel, size_t bytes)
 
 size_t sim_dynamic_limit(const SimKernel *kernel)
 {
-    return kernel->dynamic_limit ? kernel->dynamic_limit
-                                 : DEFAULT_SHARED - kernel->static_shared;
+    const size_t limit = kernel->dynamic_limit[sim_device];
+    return limit ? limit : DEFAULT_SHARED - kernel->static_shared;
 }
 
 // All that CUDA's queries get is a function's address. So we call it, with no arguments:
@@ -59,7 +59,7 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attr
         REQUIRE(value >= 0 && described->static_shared + (size_t)value <=
                                   device.sharedMemPerBlockOptin,
                 cudaErrorInvalidValue);
-        described->dynamic_limit = (size_t)value;
+        described->dynamic_limit[sim_device] = (size_t)value;
     }
     return cudaSuccess;
 }

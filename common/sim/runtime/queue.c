@@ -63,7 +63,7 @@ Stream *sim_open_stream(bool blocking, Code code)
 
 Stream *sim_stream(cudaStream_t handle, Code code)
 {
-    static Stream *defaults[DEVICE_KINDS];
+    static Stream *defaults[SIM_DEVICES];
     if (!handle && !defaults[sim_device]) {
         defaults[sim_device] = sim_open_stream(true, code);
         defaults[sim_device]->is_default = true;

@@ -11,7 +11,7 @@ uintptr_t sim_arena = (uintptr_t)1 << 62; // no address is in it until it is res
 Region *sim_granules[GRANULES];
 size_t sim_outsider_count;
 static Region **outsiders;
-static size_t in_use[DEVICE_KINDS];
+static size_t in_use[SIM_DEVICES];
 
 static void prefer_huge_pages(void *memory, size_t bytes)
 {

@@ -86,7 +86,7 @@ extern SimHeld sim_holdings;
 
 // ---- devices.c
 
-enum { DEVICE_KINDS = 3, MOST_SHARED = 232448, DEFAULT_SHARED = 49152 };
+enum { MOST_SHARED = 232448, DEFAULT_SHARED = 49152 };
 enum { RESERVED_SHARED = 1024 }; // what CUDA itself takes for each block
 enum { MOST_BLOCK_Z = 64, MOST_GRID_X = INT32_MAX, MOST_GRID_YZ = 65535 };
 #define DEVICE_BYTES ((size_t)2 << 30)

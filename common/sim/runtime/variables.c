@@ -2,7 +2,7 @@
 #include "runtime.h"
 
 // As a variable's device. It matches none, so that each use comes to sim_use_variable.
-enum { UNCHANGED = DEVICE_KINDS };
+enum { UNCHANGED = SIM_DEVICES };
 
 int sim_declare_variable(const volatile void *base, size_t bytes, const char *name,
                          SimVariable kind)
