@@ -119,6 +119,9 @@ reports() {
 @test "what it lacks is named when the program runs" {
     try '__global__ void k() { malloc(4); }\nint main() { k<<<1, 1>>>(); }'
     fails 77 'lacks malloc in device code'
+    try '__device__ int *f() { return new int[4]; }\n__global__ void k() { *f() = 1; }
+         int main() { k<<<1, 1>>>(); }'
+    fails 77 'lacks new in device code'
 }
 
 @test "it says what it is, and the lessons print counts and no speed" {
@@ -209,6 +212,12 @@ reports() {
     fails 1 'launch of k was refused'
     has "$stderr" 'mine.cu:5: error'
     reports 1
+}
+
+@test "the host's own atomics and new work" {
+    try '#include <atomic>\nint main() { auto *a = new std::atomic<int>(3); *a ^= 1;
+         std::atomic_signal_fence(std::memory_order_seq_cst); return *a - 2; }'
+    succeeds '^$'
 }
 
 THREADS=tests/simulator/host_threads

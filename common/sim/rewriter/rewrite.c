@@ -286,8 +286,6 @@ static void rewrite_word(int i)
         count_steps(i);
     } else if (IS_ANY(i, "asm", "__asm__") && i < code_end) {
         refuse(i, "the simulator lacks inline assembly (asm), PTX included");
-    } else if (is(i, "new") && i < kernel_end) {
-        refuse(i, "the simulator lacks new in device code");
     }
 }
 

@@ -134,6 +134,18 @@ void *__tsan_malloc(size_t bytes)
     return malloc(bytes);
 }
 
+// C++'s new and new[], by their names in assembly.
+#define NEW_HOOK(name)                                                                   \
+    void *name(size_t bytes);                                                            \
+    void *__tsan_##name(size_t bytes)                                                    \
+    {                                                                                    \
+        if (sim_stack)                                                                   \
+            sim_lacks(CALLER, "new in device code");                                     \
+        return name(bytes);                                                              \
+    }
+NEW_HOOK(_Znwm)
+NEW_HOOK(_Znam)
+
 void __tsan_free(void *pointer)
 {
     const Region *region = sim_find(pointer);

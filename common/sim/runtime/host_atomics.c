@@ -16,7 +16,9 @@
     UPDATE(bits, T, exchange, __atomic_exchange_n) \
     UPDATE(bits, T, fetch_add, __atomic_fetch_add) UPDATE(bits, T, fetch_sub, __atomic_fetch_sub) \
     UPDATE(bits, T, fetch_and, __atomic_fetch_and) UPDATE(bits, T, fetch_or, __atomic_fetch_or) \
+    UPDATE(bits, T, fetch_xor, __atomic_fetch_xor) UPDATE(bits, T, fetch_nand, __atomic_fetch_nand) \
     SWAP(bits, T, strong) SWAP(bits, T, weak)
 
 ALL(8, uint8_t) ALL(16, uint16_t) ALL(32, uint32_t) ALL(64, uint64_t)
+void __tsan_atomic_signal_fence(void) { __atomic_signal_fence(ORDER); }
 void __tsan_atomic_thread_fence(void) { __atomic_thread_fence(ORDER); }
