@@ -256,6 +256,10 @@ THREADS=tests/simulator/host_threads
 @test "host threads that it cannot follow are refused" {
     launch "$BIN/$THREADS" capture
     fails 77 'another host thread during a stream capture'
-    try '#include <thread>\nint main() { std::thread([] { cudaFree(0); }).join(); }'
-    fails 77 'pthread_create did not start'
+    local call
+    for call in 'cudaFree(0)' 'cudaGetLastError()' 'cudaStreamCreate(0)' 'cudaEventCreate(0)' \
+        'cudaDeviceGetAttribute(0, cudaDevAttrWarpSize, 0)'; do
+        try "#include <thread>\nint main() { std::thread([] { $call; }).join(); }"
+        fails 77 'pthread_create did not start'
+    done
 }

@@ -64,12 +64,10 @@ cudaError_t cudaSetDevice(int device)
     return cudaSuccess;
 }
 
-cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device)
+struct cudaDeviceProp sim_properties(int device)
 {
-    TRY(enter_device(device, CALLER));
-    REQUIRE(properties, cudaErrorInvalidValue);
     const Kind *kind = visible[device];
-    *properties = (struct cudaDeviceProp){
+    struct cudaDeviceProp properties = {
         .totalGlobalMem = DEVICE_BYTES,
         .totalConstMem = 65536,
         .sharedMemPerBlock = DEFAULT_SHARED,
@@ -94,7 +92,15 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
         .unifiedAddressing = 1,
         .managedMemory = 1,
         .concurrentManagedAccess = 1};
-    snprintf(properties->name, sizeof properties->name, "%s", kind->name);
+    snprintf(properties.name, sizeof properties.name, "%s", kind->name);
+    return properties;
+}
+
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device)
+{
+    TRY(enter_device(device, CALLER));
+    REQUIRE(properties, cudaErrorInvalidValue);
+    *properties = sim_properties(device);
     return cudaSuccess;
 }
 
@@ -105,9 +111,9 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device)
 {
-    struct cudaDeviceProp properties = {0};
-    TRY(cudaGetDeviceProperties(&properties, device));
+    TRY(enter_device(device, CALLER));
     REQUIRE(value, cudaErrorInvalidValue);
+    const struct cudaDeviceProp properties = sim_properties(device);
     switch (attribute) {
         SIM_ATTRIBUTES(ATTRIBUTE_CASE)
     case cudaDevAttrClockRate:

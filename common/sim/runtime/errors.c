@@ -52,7 +52,8 @@ cudaError_t cudaPeekAtLastError(void)
 
 cudaError_t cudaGetLastError(void)
 {
-    const cudaError_t error = cudaPeekAtLastError();
+    const cudaError_t failure = sim_enter(CALLER);
+    const cudaError_t error = failure ? failure : last_error;
     last_error = cudaSuccess;
     return error;
 }

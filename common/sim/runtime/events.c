@@ -22,12 +22,12 @@ static cudaError_t enter_event(cudaEvent_t event, Code code)
     return cudaErrorInvalidResourceHandle;
 }
 
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
+static cudaError_t create(cudaEvent_t *event, unsigned flags, Code code)
 {
-    TRY(sim_enter_context(CALLER));
+    TRY(sim_enter_context(code));
     REQUIRE(event, cudaErrorInvalidValue);
     if (event_count == MOST_EVENTS)
-        sim_lacks(CALLER, "room for more than four million events in a run");
+        sim_lacks(code, "room for more than four million events in a run");
     events = events ? events : sim_map(MOST_EVENTS * sizeof *events);
     *event = &events[event_count++];
     (*event)->timed = !(flags & cudaEventDisableTiming);
@@ -37,7 +37,12 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
 
 cudaError_t cudaEventCreate(cudaEvent_t *event)
 {
-    return cudaEventCreateWithFlags(event, cudaEventDefault);
+    return create(event, cudaEventDefault, CALLER);
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
+{
+    return create(event, flags, CALLER);
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event)

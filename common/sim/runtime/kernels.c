@@ -24,7 +24,7 @@ bool sim_describe(SimKernel *kernel)
     return asking;
 }
 
-static cudaError_t ask(const void *function, struct cudaDeviceProp *device, Code code)
+static cudaError_t ask(const void *function, Code code)
 {
     TRY(sim_enter_context(code));
     REQUIRE(function, cudaErrorInvalidResourceHandle);
@@ -35,14 +35,13 @@ static cudaError_t ask(const void *function, struct cudaDeviceProp *device, Code
     call();
     asking = false;
     REQUIRE(described, cudaErrorInvalidResourceHandle);
-    return cudaGetDeviceProperties(device, sim_device);
+    return cudaSuccess;
 }
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes,
                                   const void *kernel)
 {
-    struct cudaDeviceProp device;
-    TRY(ask(kernel, &device, CALLER));
+    TRY(ask(kernel, CALLER));
     *attributes = (struct cudaFuncAttributes){
         .sharedSizeBytes = described->static_shared,
         .maxThreadsPerBlock = described->most_threads,
@@ -53,11 +52,10 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes,
 cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute,
                                  int value)
 {
-    struct cudaDeviceProp device;
-    TRY(ask(kernel, &device, CALLER));
+    TRY(ask(kernel, CALLER));
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
         REQUIRE(value >= 0 && described->static_shared + (size_t)value <=
-                                  device.sharedMemPerBlockOptin,
+                                  sim_properties(sim_device).sharedMemPerBlockOptin,
                 cudaErrorInvalidValue);
         described->dynamic_limit[sim_device] = (size_t)value;
     }
@@ -65,45 +63,42 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attr
 }
 
 // By threads, blocks and shared memory. Registers, the fourth limit, are unknown here.
-static int blocks_per_sm(const struct cudaDeviceProp *device, int threads,
-                         size_t shared_bytes)
+static int blocks_per_sm(int threads, size_t shared_bytes)
 {
     if (threads > described->most_threads || shared_bytes > sim_dynamic_limit(described))
         return 0;
+    const struct cudaDeviceProp device = sim_properties(sim_device);
     const int by_threads =
-        device->maxThreadsPerMultiProcessor / ((threads + WARP - 1) / WARP * WARP);
+        device.maxThreadsPerMultiProcessor / ((threads + WARP - 1) / WARP * WARP);
     const int by_shared =
-        (int)(device->sharedMemPerMultiprocessor /
+        (int)(device.sharedMemPerMultiprocessor /
               (described->static_shared + shared_bytes + RESERVED_SHARED));
     const int least = by_threads < by_shared ? by_threads : by_shared;
-    return least < device->maxBlocksPerMultiProcessor
-               ? least
-               : device->maxBlocksPerMultiProcessor;
+    return least < device.maxBlocksPerMultiProcessor ? least
+                                                     : device.maxBlocksPerMultiProcessor;
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
                                                           int threads,
                                                           size_t shared_bytes)
 {
-    struct cudaDeviceProp device;
-    TRY(ask(kernel, &device, CALLER));
+    TRY(ask(kernel, CALLER));
     REQUIRE(blocks && threads > 0, cudaErrorInvalidValue);
-    *blocks = blocks_per_sm(&device, threads, shared_bytes);
+    *blocks = blocks_per_sm(threads, shared_bytes);
     return cudaSuccess;
 }
 
 cudaError_t sim_best_block_size(int *blocks, int *threads, const void *kernel,
                                 size_t shared_bytes, int limit)
 {
-    struct cudaDeviceProp device;
-    TRY(ask(kernel, &device, CALLER));
+    TRY(ask(kernel, CALLER));
     REQUIRE(blocks && threads, cudaErrorInvalidValue);
     limit =
         limit > 0 && limit < described->most_threads ? limit : described->most_threads;
     *blocks = *threads = 0;
     for (int size = limit; size > 0; size = (size - 1) / WARP * WARP) {
-        const int resident =
-            blocks_per_sm(&device, size, shared_bytes) * device.multiProcessorCount;
+        const int resident = blocks_per_sm(size, shared_bytes) *
+                             sim_properties(sim_device).multiProcessorCount;
         if (resident * size > *blocks * *threads) {
             *blocks = resident;
             *threads = size;

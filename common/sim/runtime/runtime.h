@@ -92,6 +92,7 @@ enum { MOST_BLOCK_Z = 64, MOST_GRID_X = INT32_MAX, MOST_GRID_YZ = 65535 };
 #define DEVICE_BYTES ((size_t)2 << 30)
 extern _Thread_local int sim_device;
 int sim_device_count(void);
+struct cudaDeviceProp sim_properties(int device);
 
 // ---- regions.c: every piece of memory that kernels may touch
 

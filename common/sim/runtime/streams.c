@@ -1,18 +1,23 @@
 // The calls for streams.
 #include "runtime.h"
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
+static cudaError_t create(cudaStream_t *stream, unsigned flags, Code code)
 {
-    TRY(sim_enter_context(CALLER));
+    TRY(sim_enter_context(code));
     REQUIRE(stream && flags <= cudaStreamNonBlocking, cudaErrorInvalidValue);
-    *stream = sim_open_stream(flags == cudaStreamDefault, CALLER);
+    *stream = sim_open_stream(flags == cudaStreamDefault, code);
     sim_holdings.streams++;
     return cudaSuccess;
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t *stream)
 {
-    return cudaStreamCreateWithFlags(stream, cudaStreamDefault);
+    return create(stream, cudaStreamDefault, CALLER);
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
+{
+    return create(stream, flags, CALLER);
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t handle)
