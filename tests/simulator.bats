@@ -220,6 +220,13 @@ reports() {
     succeeds '^$'
 }
 
+@test "an ordinary compile error is readable, and is not blamed on the simulator" {
+    build '__global__ void k(long long *p) { atomicAdd(p, 1LL); }'
+    has "$output" 'mine.cu:1:[0-9]+: error: .*atomicAdd'
+    [[ $output != *lacks* ]]
+    [ "$(awk 'length > 400' <<<"$output")" = '' ]
+}
+
 THREADS=tests/simulator/host_threads
 
 @test "each host thread has its own device, last error and launch" {
