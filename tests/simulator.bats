@@ -227,6 +227,17 @@ reports() {
     [ "$(awk 'length > 400' <<<"$output")" = '' ]
 }
 
+@test "a refusal for shared memory gives the sum, and trying a limit is no mistake" {
+    local kernel='__global__ void k() { __shared__ char s[20480]; s[0] = 1; }\nint main() {'
+    try "$kernel k<<<1, 1, 40960>>>(); }"
+    fails 1 '40960 dynamic \+ 20480 static bytes: the two together pass .* 49152'
+    try "$kernel for (int n = 101376;
+         cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, n); n -= 1024) {} }"
+    succeeds '^$'
+    has "$stderr" "mine.cu:3: note: .*101376 dynamic bytes; the kernel's own 20480 leave 80896"
+    [ "$(grep -c ': note: ' <<<"$stderr")" -eq 1 ]
+}
+
 THREADS=tests/simulator/host_threads
 
 @test "each host thread has its own device, last error and launch" {

@@ -54,9 +54,19 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attr
 {
     TRY(ask(kernel, CALLER));
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-        REQUIRE(value >= 0 && described->static_shared + (size_t)value <=
-                                  sim_properties(sim_device).sharedMemPerBlockOptin,
-                cudaErrorInvalidValue);
+        const size_t most = sim_properties(sim_device).sharedMemPerBlockOptin;
+        const size_t own = described->static_shared, room = own < most ? most - own : 0;
+        const bool fits = value >= 0 && (size_t)value <= room;
+        if (!fits &&
+            sim_report(sim_user_code(CALL_SITE), PROBE,
+                       "cudaFuncSetAttribute was refused for %s", described->name)) {
+            sim_note("it asked for %d dynamic bytes; the kernel's own %zu leave %zu of "
+                     "the device's %zu",
+                     value, own, room, most);
+            sim_note("cure: ask for no more than the device's most, less the kernel's "
+                     "sharedSizeBytes");
+        }
+        REQUIRE(fits, cudaErrorInvalidValue);
         described->dynamic_limit[sim_device] = (size_t)value;
     }
     return cudaSuccess;

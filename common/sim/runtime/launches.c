@@ -28,6 +28,12 @@ static size_t volume(uint3 extents)
     return (size_t)extents.x * extents.y * extents.z;
 }
 
+static bool too_much_shared(const SimKernel *kernel, const struct Shape *shape)
+{
+    return kernel->static_shared > DEFAULT_SHARED ||
+           shape->shared_bytes > sim_dynamic_limit(kernel);
+}
+
 // The cure for what is wrong with a launch, or NULL if nothing is.
 static const char *objection(const SimKernel *kernel, const struct Shape *shape)
 {
@@ -45,8 +51,7 @@ static const char *objection(const SimKernel *kernel, const struct Shape *shape)
         return "a grid holds at most 2^31 - 1 blocks in x, and 65,535 in y and in z";
     if (volume(block) > (size_t)kernel->most_threads)
         return "keep the block within the kernel's __launch_bounds__";
-    if (kernel->static_shared > DEFAULT_SHARED ||
-        shape->shared_bytes > sim_dynamic_limit(kernel))
+    if (too_much_shared(kernel, shape))
         return "shared memory past 48 KiB must be dynamic, and allowed by "
                "cudaFuncSetAttribute";
     return NULL;
@@ -74,6 +79,12 @@ static cudaError_t launch(SimKernel *kernel, const struct Shape *shape,
         sim_note("grid (%u,%u,%u), block (%u,%u,%u), %zu bytes of shared memory", grid.x,
                  grid.y, grid.z, block.x, block.y, block.z,
                  kernel->static_shared + shape->shared_bytes);
+        if (kernel->static_shared && shape->shared_bytes &&
+            too_much_shared(kernel, shape))
+            sim_note("%zu dynamic + %zu static bytes: the two together pass the kernel's "
+                     "limit of %zu",
+                     shape->shared_bytes, kernel->static_shared,
+                     kernel->static_shared + sim_dynamic_limit(kernel));
         sim_note("cure: %s", cure);
         sim_note("on a GPU only cudaGetLastError shows this; a sync does not");
     }

@@ -36,9 +36,9 @@ bool sim_report(Code code, unsigned kind, const char *format, ...)
 {
     if (!sim_claim_line(code, kind))
         return false;
-    report_count++;
+    report_count += kind != PROBE;
     fflush(stdout);
-    fprintf(stderr, "%s: error: ", sim_line(code));
+    fprintf(stderr, "%s: %s: ", sim_line(code), kind == PROBE ? "note" : "error");
     va_list arguments;
     va_start(arguments, format);
     vfprintf(stderr, format, arguments);

@@ -36,7 +36,8 @@ enum {
     RACE = 8,
     WAITING = 16,
     REFUSAL = 32,
-    CAPTURE = 64
+    CAPTURE = 64,
+    PROBE = 128 // no mistake: a refusal that a right program may ask for, and handle
 };
 
 // Starts a report and returns true, unless that source line has had one of that kind.
