@@ -238,6 +238,21 @@ reports() {
     [ "$(grep -c ': note: ' <<<"$stderr")" -eq 1 ]
 }
 
+@test "a cure fits its mistake" {
+    local name cure
+    while read -r name cure; do
+        launch "$BIN/${MISTAKES%.cu}" "$name"
+        has "$stderr" "cure: .*$cure"
+    done <<'END'
+missing-barrier between the two
+second-barrier next turn.*after the read too
+byte-race let one thread write it
+missing-fence second buffer
+misaligned pad each row
+variable-copy cudaMemcpyToSymbol
+END
+}
+
 THREADS=tests/simulator/host_threads
 
 @test "each host thread has its own device, last error and launch" {

@@ -121,7 +121,8 @@ void sim_misaligned(const void *address, size_t alignment, Code code)
         sim_note_thread();
         if (sim_find(address))
             sim_note_region(sim_find(address), address);
-        sim_note("cure: use single elements until the address is aligned");
+        sim_note(
+            "cure: use single elements until the address is aligned, or pad each row");
     }
     sim_crash_kernel(cudaErrorMisalignedAddress);
 }

@@ -2,6 +2,7 @@
 #include "races.h"
 
 uint32_t sim_time, sim_block_start, sim_barrier_time, sim_horizon;
+Code sim_barrier_code;
 
 // Each block of the running kernel so far.
 static struct Block {
@@ -35,13 +36,15 @@ uint32_t sim_races_begin_operation(uint32_t horizon)
 void sim_races_begin_block(void)
 {
     sim_block_start = sim_barrier_time = tick();
+    sim_barrier_code = 0;
     if (block_count == block_capacity)
         blocks = sim_grow(blocks, block_capacity++, sizeof *blocks);
     blocks[block_count++] = (struct Block){.start = sim_time};
 }
 
-void sim_races_barrier(void)
+void sim_races_barrier(Code code)
 {
+    sim_barrier_code = code;
     sim_barrier_time = tick();
 }
 

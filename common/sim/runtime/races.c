@@ -38,6 +38,13 @@ static void note_party(const char *which, Stamp stamp)
                  operation->work.name, sim_line(operation->site.call));
 }
 
+// Unoptimised code lies in the order of its source.
+static bool spans_barrier(Stamp write, Stamp read)
+{
+    return stamp_kind(write) & WRITE && !(stamp_kind(read) & WRITE) &&
+           stamp_code(write) < sim_barrier_code && sim_barrier_code < stamp_code(read);
+}
+
 static const char *cure(Race race, bool one_line)
 {
     const Operation *other = operation_of(race.earlier);
@@ -46,11 +53,17 @@ static const char *cure(Race race, bool one_line)
     if (other != sim_running)
         return "put both in one stream, or order them with an event and "
                "cudaStreamWaitEvent";
-    if (one_line && race.region->space != SHARED)
-        return "give each thread an output of its own, or use an atomic";
+    const bool both_write = stamp_kind(race.earlier) & stamp_kind(race.later) & WRITE;
+    if (one_line && (both_write || race.region->space != SHARED))
+        return "let one thread write it, give each thread an output of its own, or use "
+               "an atomic";
     if (stamp_time(race.earlier) < sim_block_start)
-        return "blocks have no order: use an atomic, a second kernel, or __threadfence() "
-               "and a flag";
+        return "blocks have no order: write to a second buffer, or use an atomic, a "
+               "second kernel, or __threadfence() and a flag";
+    if (spans_barrier(race.earlier, race.later) ||
+        spans_barrier(race.later, race.earlier))
+        return "in a loop, the write may belong to the next turn; put __syncthreads() "
+               "after the read too";
     if (stamp_thread(race.earlier) / WARP == stamp_thread(race.later) / WARP)
         return "put __syncthreads() between the two (within a warp, __syncwarp()), or "
                "use an atomic";

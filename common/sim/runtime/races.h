@@ -11,12 +11,13 @@ enum { CODE_BITS = 21, KIND_BITS = 3, THREAD_BITS = 10 };
 enum { THREAD_SHIFT = CODE_BITS + KIND_BITS, TIME_SHIFT = THREAD_SHIFT + THREAD_BITS };
 
 extern uint32_t sim_time, sim_block_start, sim_barrier_time;
-extern uint32_t sim_horizon; // all accesses before it come before the running operation
+extern uint32_t sim_horizon;  // all accesses before it come before the running operation
+extern Code sim_barrier_code; // of the block's latest barrier, or 0
 extern bool sim_write_in_doubt;
 
 uint32_t sim_races_begin_operation(uint32_t horizon);
 void sim_races_begin_block(void);
-void sim_races_barrier(void);
+void sim_races_barrier(Code code);
 void sim_races_warp_sync(unsigned warp, unsigned lanes, bool whole_warp,
                          bool orders_writes);
 void sim_races_signal(void); // the thread has made a volatile or atomic access

@@ -126,7 +126,7 @@ static void release_barrier(void)
     last_votes = votes;
     at_barrier = votes = 0;
     sim_releases++;
-    sim_races_barrier();
+    sim_races_barrier(sim_threads[first].waits_at);
     if (sim_counting)
         sim_running->work.counts.barriers++;
 }
