@@ -250,7 +250,21 @@ byte-race let one thread write it
 missing-fence second buffer
 misaligned pad each row
 variable-copy cudaMemcpyToSymbol
+default-in-capture fourth argument
 END
+}
+
+@test "a captured copy of pageable memory is refused with its cure" {
+    try 'int main() { int h, *d; cudaStream_t s; cudaMalloc(&d, 4); cudaStreamCreate(&s);
+         cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal);
+         cudaMemcpyAsync(d, &h, 4, cudaMemcpyHostToDevice, s); }'
+    fails 77 'pageable memory.*cure: .*cudaMallocHost'
+}
+
+@test "a division by zero on the host is named" {
+    [[ $(uname -m) == x86_64 ]] || skip "this processor lets it pass"
+    try 'int main(int argc, char **) {\nreturn 7 / (argc - 1); }'
+    has "$stderr" 'mine.cu:2: error: integer division by zero'
 }
 
 THREADS=tests/simulator/host_threads

@@ -194,6 +194,12 @@ int main(int argc, char **argv)
     MISTAKE("narrow-pitch") cudaMemcpy2D(a, fixed ? 8 : 2, host, 8, 8, 2, cudaMemcpyHostToDevice); // narrow-pitch: wider than a pitch of 2
     MISTAKE("symbol-offset") cudaMemcpyToSymbol(counters, host, 4, fixed ? BYTES - 4 : BYTES + 4); // symbol-offset: overruns its symbol
     MISTAKE("foreign-stream") cudaSetDevice(!fixed), set<<<1, N, 0, one>>>(a); // foreign-stream: launch of set was refused.*device 0
+    MISTAKE("default-in-capture") {
+        cudaGraph_t graph;
+        cudaStreamBeginCapture(one, cudaStreamCaptureModeGlobal);
+        set<<<1, N, 0, fixed ? one : 0>>>(a); // default-in-capture: uses the default stream during a capture
+        cudaStreamEndCapture(one, &graph);
+    }
     return 0; // with no sync: the reports must come all the same
 }
 // NOLINTEND(bugprone-branch-clone, clang-analyzer-unix.Malloc)

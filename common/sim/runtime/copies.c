@@ -159,8 +159,11 @@ static cudaError_t copy(const char *call, void *to, const void *from, size_t byt
 
     const Region *target = sim_find(to), *source = sim_find(from);
     const bool up = on_device(target), down = on_device(source);
-    if (sim_capturing(stream) && (!target || !source || (!up && !down)))
-        sim_lacks(site.call, "captured copies of pageable memory, or from host to host");
+    if (sim_capturing(stream) && !up && !down)
+        sim_lacks(site.call, "captured copies from host to host");
+    if (sim_capturing(stream) && (!target || !source))
+        sim_lacks_with_cure(site.call, "captured copies of pageable memory",
+                            "allocate the host's buffer with cudaMallocHost");
     const bool host_waits = !target || (!up && !down) ||
                             (form != ASYNC && (!source || sim_host_may_use(source) ||
                                                sim_host_may_use(target)));

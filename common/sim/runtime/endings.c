@@ -35,6 +35,11 @@ static void explain_crash(int number, siginfo_t *info, void *context)
                     ? "integer division by zero"
                     : "a thread crashed, or outgrew the simulator's 256 KiB stack");
         sim_note_thread();
+    } else if (number == SIGFPE && info->si_code == FPE_INTDIV) {
+        // The frame above a handler's is that of the function which it interrupted.
+        const Site site = {(Code)info->si_addr, CALL_SITE.outer};
+        fprintf(stderr, "%s: error: integer division by zero, in host code\n",
+                sim_line(sim_user_code(site)));
     } else if (region) {
         fputs("simulator: error: a library function crashed on memory from CUDA\n",
               stderr);

@@ -63,7 +63,11 @@ static cudaError_t look_up(Handles *live, const void *handle, bool destroy, Code
 
 static cudaError_t refuse(cudaError_t error, Code code, const char *cure)
 {
-    if (sim_report(code, CAPTURE, "%s", cudaGetErrorString(error)))
+    // CUDA's own words for this one speak of "the legacy stream".
+    const char *problem = error == cudaErrorStreamCaptureImplicit
+                              ? "this call uses the default stream during a capture"
+                              : cudaGetErrorString(error);
+    if (sim_report(code, CAPTURE, "%s", problem))
         sim_note("cure: %s", cure);
     if (capture)
         capture->spoilt = true;
@@ -126,8 +130,8 @@ cudaError_t sim_capture_use(const Stream *stream, Code code)
         if (capture->branches[b] && capture->branches[b]->blocking &&
             capture->device == stream->device)
             return refuse(cudaErrorStreamCaptureImplicit, code,
-                          "this uses the default stream; name the captured stream, and "
-                          "use the Async calls");
+                          "pass the captured stream as the launch's fourth argument, or "
+                          "as the last argument of an Async call");
     return sim_capturing(stream) && capture->spoilt ? cudaErrorStreamCaptureInvalidated
                                                     : cudaSuccess;
 }

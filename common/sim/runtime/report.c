@@ -62,10 +62,17 @@ size_t sim_report_count(void)
     return report_count;
 }
 
-void sim_lacks(Code code, const char *feature)
+void sim_lacks_with_cure(Code code, const char *feature, const char *cure)
 {
     fflush(NULL);
-    fprintf(stderr, "%s: error: the simulator lacks %s; build with BACKEND=gpu\n",
-            sim_line(code), feature);
+    fprintf(stderr, "%s: error: the simulator lacks %s%s\n", sim_line(code), feature,
+            cure ? "" : "; build with BACKEND=gpu");
+    if (cure)
+        sim_note("cure: %s", cure);
     _exit(report_count ? EXIT_FAILURE : 77);
+}
+
+void sim_lacks(Code code, const char *feature)
+{
+    sim_lacks_with_cure(code, feature, NULL);
 }

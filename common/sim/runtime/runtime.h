@@ -48,6 +48,9 @@ bool sim_claim_line(Code code, unsigned kinds);
 bool sim_code_was_claimed(Code code, unsigned kinds); // to all of them
 // Ends the program over something that the simulator cannot do.
 __attribute__((noreturn)) void sim_lacks(Code code, const char *feature);
+// The same, where a change to the program is the better way out.
+__attribute__((noreturn)) void sim_lacks_with_cure(Code code, const char *feature,
+                                                   const char *cure);
 
 // ---- endings.c
 
