@@ -267,6 +267,12 @@ END
     has "$stderr" 'mine.cu:2: error: integer division by zero'
 }
 
+@test "a report calls a buffer by the name that it was given" {
+    try '__global__ void k(char *p) { p[684] = 1; }\nint main() { char *p; cudaMalloc(&p, 684);
+         sim_name_buffer(0, "none"); sim_name_buffer(p, "d_samples"); k<<<1, 1>>>(p); }'
+    fails 1 'at byte 684 of the 684-byte device buffer d_samples'
+}
+
 THREADS=tests/simulator/host_threads
 
 @test "each host thread has its own device, last error and launch" {

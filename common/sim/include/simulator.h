@@ -87,6 +87,12 @@ typedef struct {
 /** What it holds now. */
 SIM_API SimHeld sim_held(void);
 
+/**
+ * Makes reports call a buffer by this name, and not by the line that allocated it. The
+ * name is not copied, so it must last. Does nothing for memory that is not from CUDA.
+ */
+SIM_API void sim_name_buffer(const void *buffer, const char *name);
+
 /** How many mistakes the simulator has reported so far. */
 SIM_API size_t sim_report_count(void);
 

@@ -181,6 +181,13 @@ void sim_map_stray(const void *pointer, size_t bytes)
     mapped = start;
 }
 
+void sim_name_buffer(const void *buffer, const char *name)
+{
+    Region *region = sim_find(buffer);
+    if (region)
+        region->label = name;
+}
+
 void sim_note_region(const Region *region, const void *pointer)
 {
     static const char *const buffers[] = {"device", "pinned", "managed", "registered"};
@@ -192,6 +199,9 @@ void sim_note_region(const Region *region, const void *pointer)
     if (region->name)
         sim_note("at byte %td of %s %s, which has %zu bytes", offset,
                  variables[region->space], region->name, region->size);
+    else if (region->label)
+        sim_note("at byte %td of the %zu-byte %s buffer %s", offset, region->size,
+                 buffers[region->space], region->label);
     else
         sim_note("at byte %td of the %zu-byte %s buffer from %s", offset, region->size,
                  buffers[region->space], sim_line(sim_user_code(region->made)));

@@ -115,7 +115,8 @@ typedef struct {
     Stamp newest[3];    // in each of those arrays
     uint32_t block;     // for shared memory, the time of the block that last used it
     size_t capacity;    // the size, but for dynamic shared memory
-    const char *name;   // of a variable
+    const char *name;   // of a variable, and NULL for a buffer
+    const char *label;  // of a buffer, from sim_name_buffer
     unsigned users;     // of a variable: a bit for each device
     bool address_given; // by cudaGetSymbolAddress
     Site made, ended;
