@@ -20,5 +20,10 @@ for folder in lessons/*/; do
     lesson=lesson${folder:8:2}
     touch "$folder/lesson.cu"
     printf '%-37s' "edit, build and run $lesson"
-    { time { make -s BACKEND=sim "$lesson" && { "./$lesson" || [ $? -eq 77 ]; } >/dev/null 2>&1; }; } 2>&1
+    {
+        time {
+            make -s BACKEND=sim "$lesson"
+            "./$lesson" >/dev/null 2>&1 || [ $? -eq 77 ]
+        }
+    } 2>&1
 done
