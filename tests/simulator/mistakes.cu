@@ -190,7 +190,7 @@ int main(int argc, char **argv)
     MISTAKE("variable-fill") cudaMemset(fixed ? address_of_counters() : counters, 0, BYTES); // variable-fill: destination is a device variable
     MISTAKE("device-as-source") cudaMemcpy(pinned, fixed ? managed : a, 4, cudaMemcpyHostToDevice); // device-as-source: says host to device, but the source is device memory
     MISTAKE("device-as-target") cudaMemcpy(fixed ? managed : fresh, a, 4, cudaMemcpyDeviceToHost); // device-as-target: says device to host, but the destination is device memory
-    MISTAKE("no-direction") cudaMemcpy(a, host, 4, (cudaMemcpyKind)(fixed ? 1 : 7)); // no-direction: direction is 7
+    MISTAKE("no-direction") cudaMemcpy(a, host, 4, (cudaMemcpyKind)(fixed ? 1 : 7)); // no-direction: 7, is no cudaMemcpyKind
     MISTAKE("narrow-pitch") cudaMemcpy2D(a, fixed ? 8 : 2, host, 8, 8, 2, cudaMemcpyHostToDevice); // narrow-pitch: wider than a pitch of 2
     MISTAKE("symbol-offset") cudaMemcpyToSymbol(counters, host, 4, fixed ? BYTES - 4 : BYTES + 4); // symbol-offset: overruns its symbol
     MISTAKE("foreign-stream") cudaSetDevice(!fixed), set<<<1, N, 0, one>>>(a); // foreign-stream: launch of set was refused.*device 0

@@ -208,12 +208,30 @@ static void append_gap(int at, const char *side, int name, bool is_static)
                is_static ? "static" : "", side, name, variable, value, value);
 }
 
+// The compilers do not watch reads of a const array, so it keeps only const's linkage.
+static void drop_const(const Declaration *found)
+{
+    int keyword = 0;
+    bool is_static = false;
+    for (int i = found->first; i < found->names[0]; i++) {
+        if (IS_ANY(i, "*", "<", "constexpr"))
+            return;
+        keyword = is(i, "const") ? i : keyword;
+        is_static |= is(i, "static");
+    }
+    if (keyword && found->name_count == 1 && is(found->names[0] + 1, "[") &&
+        !is(found->names[0] - 1, "::"))
+        replace(keyword, "%s", is_static ? "" : "static");
+}
+
 // A __device__, __constant__ or __managed__ variable stays where it is and is registered.
 // The padding keeps an overrun from landing in other data.
 static void rewrite_device(int keyword)
 {
     erase(keyword, keyword + 1);
     const Declaration found = find_variables(keyword);
+    static bool any_extern; // if so, a later definition may have to match its type
+    any_extern |= found.name_count > 0 && found.is_extern;
     if (found.name_count == 0 || found.is_extern)
         return;
     const char *kind = "DEVICE";
@@ -228,7 +246,9 @@ static void rewrite_device(int keyword)
     if (keyword < code_end || is(found.first - 1, ">"))
         refuse(keyword,
                "the simulator lacks __device__ variables inside functions and templates");
-    replace(keyword, "__attribute__((used, aligned(SIM_VARIABLE_GAP)))");
+    replace(keyword, "__attribute__((aligned(SIM_VARIABLE_GAP)))");
+    if (!any_extern)
+        drop_const(&found);
     const int start = statement_start(keyword);
     bool is_static = false;
     for (int i = start; i < found.names[0]; i++)
@@ -241,6 +261,7 @@ static void rewrite_device(int keyword)
     for (int n = 0; n < found.name_count; n++) {
         const int id = found.names[n];
         const char *name = spell(id, id + 1);
+        append(id, " [[gnu::used]]"); // or clang would move a static one from its gaps
         if (found.ends[n] != found.end)
             append(found.ends[n], " __attribute__((used)) sim_pad%d[1]{},", id);
         append(found.end,

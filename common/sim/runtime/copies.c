@@ -120,7 +120,7 @@ static cudaError_t check_copy(const char *call, const void *to, const void *from
 {
     if ((unsigned)kind > cudaMemcpyDefault) {
         if (sim_report(sim_user_code(site), REFUSAL,
-                       "%s's direction is %d, which is none", call, (int)kind))
+                       "%s's direction, %d, is no cudaMemcpyKind", call, (int)kind))
             sim_note("cure: the size comes first, and then a name such as "
                      "cudaMemcpyHostToDevice");
         return cudaErrorInvalidMemcpyDirection;
