@@ -295,14 +295,13 @@ static void rewrite_word(int i)
         rewrite_shared(i);
     } else if (IS_ANY(i, "__device__", "__constant__", "__managed__")) {
         rewrite_device(i);
-    } else if (is(i, "__host__")) {
+    } else if (is(i, "__host__") ||
+               (is(i, "__noinline__") && !tokens[i].system && !is(i - 1, "("))) {
         erase(i, i + 1);
     } else if (is(i, "__func__") && i < kernel_end) {
         replace(i, "\"%s\"", kernel_name);
     } else if (tokens[i].system) {
         return;
-    } else if (is(i, "__noinline__") && !is(i - 1, "(")) {
-        erase(i, i + 1);
     } else if (IS_ANY(i, "for", "while", "goto")) {
         count_steps(i);
     } else if (IS_ANY(i, "asm", "__asm__") && i < code_end) {
