@@ -12,6 +12,17 @@ build() {
     run common/sim/simcc "$BATS_TEST_TMPDIR/mine.cu" -o "$BATS_TEST_TMPDIR/mine"
 }
 
+# try TEXT: builds a program and runs it.
+try() {
+    build "$1"
+    succeeds ''
+    launch "$BATS_TEST_TMPDIR/mine"
+}
+
+reports() {
+    has "$(grep -c ': error: ' <<<"$stderr")" "^$1\$"
+}
+
 @test "each kind of mistake is reported once, at its line, with a cure" {
     local count=0
     while IFS=: read -r line name text; do
@@ -19,7 +30,7 @@ build() {
         launch "$BIN/${MISTAKES%.cu}" "$name"
         [ "$status" -ne 0 ]
         has "$stderr" "$MISTAKES:$line: error:.*${text# }.*cure: "
-        [ "$(grep -c ': error: ' <<<"$stderr")" -eq 1 ]
+        reports 1
         count=$((count + 1))
     done < <(grep -n -o '// [a-z-]*: .*' "$MISTAKES" | sed 's|// ||')
     [ "$count" -eq "$(grep -c '^    MISTAKE(' "$MISTAKES")" ]
@@ -65,8 +76,7 @@ build() {
 }
 
 @test "a file with CRLF, a BOM and a launch over several lines keeps its line numbers" {
-    build '\xef\xbb\xbf__global__ void k(int *p)\r\n{\r\n*p = 1;\r\n}\r\nint main() {\r\nk <<<\r\n1,\r\n1 >>> (\r\n0);\r\nk<<<0, 1>>>(0);\r\n}\r\n'
-    launch "$BATS_TEST_TMPDIR/mine"
+    try '\xef\xbb\xbf__global__ void k(int *p)\r\n{\r\n*p = 1;\r\n}\r\nint main() {\r\nk <<<\r\n1,\r\n1 >>> (\r\n0);\r\nk<<<0, 1>>>(0);\r\n}\r\n'
     fails 1 'launch of k was refused'
     has "$stderr" 'mine.cu:10: error: .*mine.cu:3: error: write through a NULL pointer'
 }
@@ -107,9 +117,11 @@ build() {
 }
 
 @test "what it lacks is named when the program runs" {
-    build '__global__ void k() { malloc(4); }\nint main() { k<<<1, 1>>>(); }'
-    launch "$BATS_TEST_TMPDIR/mine"
+    try '__global__ void k() { malloc(4); }\nint main() { k<<<1, 1>>>(); }'
     fails 77 'lacks malloc in device code'
+    try '__device__ int *f() { return new int[4]; }\n__global__ void k() { *f() = 1; }
+         int main() { k<<<1, 1>>>(); }'
+    fails 77 'lacks new in device code'
 }
 
 @test "it says what it is, and the lessons print counts and no speed" {
@@ -128,8 +140,7 @@ build() {
 }
 
 @test "an allocation past the device's memory is an ordinary error" {
-    build '#include <stdio.h>\nint main() { char *p; for (int i = 0; i < 3; i++) puts(cudaGetErrorName(cudaMalloc(&p, 1 << 30))); }'
-    launch "$BATS_TEST_TMPDIR/mine"
+    try '#include <stdio.h>\nint main() { char *p; for (int i = 0; i < 3; i++) puts(cudaGetErrorName(cudaMalloc(&p, 1 << 30))); }'
     succeeds '^cudaSuccess.cudaSuccess.cudaErrorMemoryAllocation$'
 }
 
@@ -137,6 +148,130 @@ build() {
     launch "$BIN/tests/simulator/lab_queries"
     has "$output" '^sectors 4 32, overlap 1 0.within the budget$'
     fails 1 'step budget is spent.*in kernel endless'
+}
+
+@test "a line gets one report of each kind, and none that follows from another" {
+    local main='int main() { int *p; cudaMalloc(&p, 256); k<<<4, 64>>>(p); }'
+    try "__global__ void k(int *p) { p[blockIdx.x / 2 * 64] = threadIdx.x; }\n$main"
+    fails 1 'race.*mine.cu:1: error: write of 4 bytes out of bounds'
+    reports 2
+    try "__global__ void k(int *p) { p[64] += threadIdx.x; }\n$main"
+    reports 1
+    try "__global__ void k(int *p) { p[threadIdx.x << 16] = 1; }\n$main"
+    reports 1
+}
+
+@test "a copy to a variable's host address fails as one to any host address does" {
+    try '#include <stdio.h>\n__constant__ int c;\n__managed__ int m;\nint main() { int h = 0;
+         printf("%d ", cudaMemcpy(&c, &h, 4, cudaMemcpyHostToDevice));
+         printf("%d ", cudaMemset(&c, 0, 4));
+         printf("%d ", cudaMemcpy(&c, &h, 4, cudaMemcpyDefault));
+         printf("%d", cudaMemcpy(&m, &h, 4, cudaMemcpyHostToDevice)); }'
+    has "$output" '^1 1 0 0$'
+    reports 3
+}
+
+@test "two devices may read a variable, and are refused if one changes it" {
+    local both='k<<<1, 1>>>(); cudaDeviceSynchronize(); cudaSetDevice(1); k<<<1, 1>>>(); }'
+    try "__device__ int n = 1;\n__global__ void k() { if (n != 1) __trap(); }\nint main() { $both"
+    succeeds '^$'
+    try "__device__ int n;\n__global__ void k() { n++; }\nint main() { $both"
+    fails 77 'lacks a copy of each'
+    try "__constant__ int n;\n__global__ void k() { if (n != 1) __trap(); }
+         int main() { int one = 1; cudaMemcpyToSymbol(n, &one, 4); $both"
+    fails 77 'lacks a copy of each'
+}
+
+@test "an index just outside a variable is an overrun, wherever the variable lies" {
+    local form
+    for form in '__constant__ int @[64]' '__device__ int @[64] = {1}' \
+        'static __device__ int @[64]' '__constant__ const int @[64] = {1}'; do
+        try "${form/@/a}; ${form/@/b}; ${form/@/c};
+             __global__ void k(int *p, int n) { *p = a[0] + c[0] + b[n];
+             *p = b[n - 65]; }
+             int main() { int *p; cudaMalloc(&p, 4); k<<<1, 1>>>(p, 64); }"
+        fails 1 'at byte 256 of __[a-z]+__ b,.*at byte -4 of __[a-z]+__ b,'
+    done
+}
+
+@test "data beside a variable is no overrun of it" {
+    try 'static const int before[64] = {1};\n__constant__ const int w[64] = {1};
+         static const int after[64] = {1};\nstruct S { int x; } __device__ s;
+         __global__ void k(int n) { s.x = before[63 - n] + w[n] + after[n]; }
+         int main() { k<<<1, 1>>>(0); }'
+    succeeds '^$'
+    try 'extern __constant__ const int w[1];\n__constant__ const int w[1] = {1};\nint main() {}'
+    try 'int h[64];\n__device__ int w[64];\n__global__ void k(int *p) { *w = p[63]; }
+         int main() { k<<<1, 1>>>(h); }'
+    fails 1 'read through a host pointer'
+}
+
+@test "a kernel's limit of shared memory is raised for one device only" {
+    try '__global__ void k() {}\nint main() {
+         cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 60000);
+         k<<<1, 1, 60000>>>();\ncudaSetDevice(1); k<<<1, 1, 60000>>>(); }'
+    fails 1 'launch of k was refused'
+    has "$stderr" 'mine.cu:5: error'
+    reports 1
+}
+
+@test "the host's own atomics and new work" {
+    try '#include <atomic>\nint main() { auto *a = new std::atomic<int>(3); *a ^= 1;
+         std::atomic_signal_fence(std::memory_order_seq_cst); return *a - 2; }'
+    succeeds '^$'
+}
+
+@test "an ordinary compile error is readable, and is not blamed on the simulator" {
+    build '__global__ void k(long long *p) { atomicAdd(p, 1LL); }'
+    has "$output" 'mine.cu:1:[0-9]+: error: .*atomicAdd'
+    [[ $output != *lacks* ]]
+    [ "$(awk 'length > 400' <<<"$output")" = '' ]
+}
+
+@test "a refusal for shared memory gives the sum, and trying a limit is no mistake" {
+    local kernel='__global__ void k() { __shared__ char s[20480]; s[0] = 1; }\nint main() {'
+    try "$kernel k<<<1, 1, 40960>>>(); }"
+    fails 1 '40960 dynamic \+ 20480 static bytes: the two together pass .* 49152'
+    try "$kernel for (int n = 101376;
+         cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, n); n -= 1024) {} }"
+    succeeds '^$'
+    has "$stderr" "mine.cu:3: note: .*101376 dynamic bytes; the kernel's own 20480 leave 80896"
+    [ "$(grep -c ': note: ' <<<"$stderr")" -eq 1 ]
+}
+
+@test "a cure fits its mistake" {
+    local name cure
+    while read -r name cure; do
+        launch "$BIN/${MISTAKES%.cu}" "$name"
+        has "$stderr" "cure: .*$cure"
+    done <<'END'
+missing-barrier between the two
+second-barrier next turn.*after the read too
+byte-race let one thread write it
+missing-fence second buffer
+misaligned pad each row
+variable-copy cudaMemcpyToSymbol
+default-in-capture fourth argument
+END
+}
+
+@test "a captured copy of pageable memory is refused with its cure" {
+    try 'int main() { int h, *d; cudaStream_t s; cudaMalloc(&d, 4); cudaStreamCreate(&s);
+         cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal);
+         cudaMemcpyAsync(d, &h, 4, cudaMemcpyHostToDevice, s); }'
+    fails 77 'pageable memory.*cure: .*cudaMallocHost'
+}
+
+@test "a division by zero on the host is named" {
+    [[ $(uname -m) == x86_64 ]] || skip "this processor lets it pass"
+    try 'int main(int argc, char **) {\nreturn 7 / (argc - 1); }'
+    has "$stderr" 'mine.cu:2: error: integer division by zero'
+}
+
+@test "a report calls a buffer by the name that it was given" {
+    try '__global__ void k(char *p) { p[684] = 1; }\nint main() { char *p; cudaMalloc(&p, 684);
+         sim_name_buffer(0, "none"); sim_name_buffer(p, "d_samples"); k<<<1, 1>>>(p); }'
+    fails 1 'at byte 684 of the 684-byte device buffer d_samples'
 }
 
 THREADS=tests/simulator/host_threads
@@ -175,7 +310,10 @@ THREADS=tests/simulator/host_threads
 @test "host threads that it cannot follow are refused" {
     launch "$BIN/$THREADS" capture
     fails 77 'another host thread during a stream capture'
-    build '#include <thread>\nint main() { std::thread([] { cudaFree(0); }).join(); }'
-    launch "$BATS_TEST_TMPDIR/mine"
-    fails 77 'pthread_create did not start'
+    local call
+    for call in 'cudaFree(0)' 'cudaGetLastError()' 'cudaStreamCreate(0)' 'cudaEventCreate(0)' \
+        'cudaDeviceGetAttribute(0, cudaDevAttrWarpSize, 0)'; do
+        try "#include <thread>\nint main() { std::thread([] { $call; }).join(); }"
+        fails 77 'pthread_create did not start'
+    done
 }

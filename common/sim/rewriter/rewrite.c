@@ -85,7 +85,7 @@ static void rewrite_kernel(int keyword)
         kernel_name = spell(name, name + 1);
         kernel_end = tokens[body].partner;
         append(body,
-               " static SimKernel sim_kernel = {\"%s\", sim::launch_bounds(%s), 0, 0};"
+               " static SimKernel sim_kernel = {\"%s\", sim::launch_bounds(%s), 0, {}};"
                " if (sim_describe(&sim_kernel)) return;"
                " sim::launch(&sim_kernel, [=]() mutable {",
                kernel_name, bounds);
@@ -181,12 +181,57 @@ static void rewrite_shared(int keyword)
     }
 }
 
+// The first token of the statement that holds this one.
+static int statement_start(int i)
+{
+    for (i--; i > 0 && !IS_ANY(i, ";", "{"); i--) {
+        const int open = tokens[i].partner;
+        if (is(i, "}") && !IS_ANY(open - 1, "struct", "union") &&
+            !IS_ANY(open - 2, "struct", "union"))
+            break;
+        i = open < i ? open : i;
+    }
+    return i + 1;
+}
+
+// Padding in each section where a variable may lie: read-only, initialised and zeroed.
+// gcc keeps static variables apart, so the padding is static if the variable is.
+static void append_gap(int at, const char *side, int name, bool is_static)
+{
+    const char *variable = spell(name, name + 1);
+    append(at,
+           " __attribute__((used)) static const char sim_%s%d[SIM_VARIABLE_GAP] = {1};",
+           side, name);
+    for (int value = 0; value < 2; value++)
+        append(at,
+               " __attribute__((used)) %s char sim_%s%d_%s_%d[SIM_VARIABLE_GAP] = {%d};",
+               is_static ? "static" : "", side, name, variable, value, value);
+}
+
+// The compilers do not watch reads of a const array, so it keeps only const's linkage.
+static void drop_const(const Declaration *found)
+{
+    int keyword = 0;
+    bool is_static = false;
+    for (int i = found->first; i < found->names[0]; i++) {
+        if (IS_ANY(i, "*", "<", "constexpr"))
+            return;
+        keyword = is(i, "const") ? i : keyword;
+        is_static |= is(i, "static");
+    }
+    if (keyword && found->name_count == 1 && is(found->names[0] + 1, "[") &&
+        !is(found->names[0] - 1, "::"))
+        replace(keyword, "%s", is_static ? "" : "static");
+}
+
 // A __device__, __constant__ or __managed__ variable stays where it is and is registered.
-// The padding keeps an overrun from landing in the next one.
+// The padding keeps an overrun from landing in other data.
 static void rewrite_device(int keyword)
 {
     erase(keyword, keyword + 1);
     const Declaration found = find_variables(keyword);
+    static bool any_extern; // if so, a later definition may have to match its type
+    any_extern |= found.name_count > 0 && found.is_extern;
     if (found.name_count == 0 || found.is_extern)
         return;
     const char *kind = "DEVICE";
@@ -201,17 +246,28 @@ static void rewrite_device(int keyword)
     if (keyword < code_end || is(found.first - 1, ">"))
         refuse(keyword,
                "the simulator lacks __device__ variables inside functions and templates");
-    replace(keyword, "__attribute__((aligned(256)))");
+    replace(keyword, "__attribute__((aligned(SIM_VARIABLE_GAP)))");
+    if (!any_extern)
+        drop_const(&found);
+    const int start = statement_start(keyword);
+    bool is_static = false;
+    for (int i = start; i < found.names[0]; i++)
+        is_static |= IS_ANY(i, "static", "const", "constexpr", "inline");
+    const char *first = spell(start, start + 1);
+    erase(start, start + 1);
+    append_gap(start, "before", found.names[0], is_static);
+    append(start, " %s", first);
+    append_gap(found.end, "after", found.names[0], is_static);
     for (int n = 0; n < found.name_count; n++) {
         const int id = found.names[n];
         const char *name = spell(id, id + 1);
+        append(id, " [[gnu::used]]"); // or clang would move a static one from its gaps
         if (found.ends[n] != found.end)
             append(found.ends[n], " __attribute__((used)) sim_pad%d[1]{},", id);
-        append(
-            found.end,
-            " __attribute__((used)) static int sim_gap%d[64] = {1}, sim_variable%d[64] ="
-            " {sim_declare_variable(&%s, sizeof %s, \"%s\", SIM_VARIABLE_%s)};",
-            id, id, name, name, name, kind);
+        append(found.end,
+               " __attribute__((used)) static int sim_variable%d = "
+               "sim_declare_variable(&%s, sizeof %s, \"%s\", SIM_VARIABLE_%s);",
+               id, name, name, name, kind);
     }
 }
 
@@ -239,20 +295,17 @@ static void rewrite_word(int i)
         rewrite_shared(i);
     } else if (IS_ANY(i, "__device__", "__constant__", "__managed__")) {
         rewrite_device(i);
-    } else if (is(i, "__host__")) {
+    } else if (is(i, "__host__") ||
+               (is(i, "__noinline__") && !tokens[i].system && !is(i - 1, "("))) {
         erase(i, i + 1);
     } else if (is(i, "__func__") && i < kernel_end) {
         replace(i, "\"%s\"", kernel_name);
     } else if (tokens[i].system) {
         return;
-    } else if (is(i, "__noinline__") && !is(i - 1, "(")) {
-        erase(i, i + 1);
     } else if (IS_ANY(i, "for", "while", "goto")) {
         count_steps(i);
     } else if (IS_ANY(i, "asm", "__asm__") && i < code_end) {
         refuse(i, "the simulator lacks inline assembly (asm), PTX included");
-    } else if (is(i, "new") && i < kernel_end) {
-        refuse(i, "the simulator lacks new in device code");
     }
 }
 

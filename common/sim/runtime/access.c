@@ -1,5 +1,5 @@
-// Judges each memory access of the program: whose memory it is, whether it is in bounds,
-// and whether anything wrote it. hooks.c hands the accesses in.
+// Judges each memory access of the program: whose memory it is, and whether it is in
+// bounds. hooks.c hands the accesses in.
 #include "access.h"
 #include <dlfcn.h>
 #include <signal.h>
@@ -7,50 +7,10 @@
 
 Code sim_last_code;
 
-// Reads of unwritten memory wait for the next sync. By then the writer may have turned
-// up, and a race is the better explanation.
-static struct Unwritten {
-    Code code;
-    Region region;
-    const void *address;
-    const char *kernel;
-    char thread[96];
-} * unwritten;
-static size_t unwritten_count;
-
-void sim_read_unwritten(const Region *region, const void *address, Code code)
-{
-    for (size_t i = 0; i < unwritten_count; i++)
-        if (unwritten[i].code == code)
-            return;
-    unwritten = sim_grow(unwritten, unwritten_count, sizeof *unwritten);
-    struct Unwritten *read = &unwritten[unwritten_count++];
-    *read = (struct Unwritten){code, *region, address, sim_launched->kernel->name, ""};
-    snprintf(read->thread, sizeof read->thread, "%s",
-             sim_name_thread(sim_block_number(), sim_thread));
-}
-
-void sim_report_unwritten(void)
-{
-    for (size_t i = 0; i < unwritten_count; i++) {
-        const struct Unwritten *read = &unwritten[i];
-        if (!sim_report(read->code, "read of memory that nothing wrote"))
-            continue;
-        sim_note("in kernel %s, %s", read->kernel, read->thread);
-        sim_note_region(&read->region, read->address);
-        sim_note(read->region.space == SHARED
-                     ? "cure: shared memory starts as garbage in each block; write every "
-                       "element that is read"
-                     : "cure: cudaMalloc does not clear memory; copy the data in, or "
-                       "cudaMemset it");
-    }
-    unwritten_count = 0;
-}
-
 static void report_bounds(const Region *region, const void *address, size_t bytes,
                           unsigned kind, Code code)
 {
-    if (!sim_report(code, "%s of %zu bytes %s", verb(kind), bytes,
+    if (!sim_report(code, BOUNDS, "%s of %zu bytes %s", verb(kind), bytes,
                     region->freed ? "after the buffer was freed" : "out of bounds"))
         return;
     if (sim_stack)
@@ -107,14 +67,15 @@ void sim_stray_access(Region *region, const void *address, size_t bytes, unsigne
     if (!region && kind == READ && bytes == sizeof address &&
         is_shared_reference(address))
         return;
-    const bool in_arena = (uintptr_t)address - sim_arena < ARENA_BYTES;
+    const bool in_arena = sim_in_arena(address);
     if (!region)
-        region = sim_find_outsider((uintptr_t)address, 256);
+        region = sim_find_overrun((uintptr_t)address);
     if (!region) {
         if (kind == READ && is_constant(address))
             return;
         const bool null = (uintptr_t)address < 1 << 20;
-        if (sim_report(code, "%s through %s", verb(kind),
+        // One kind with overruns, since an index that runs on ends up here.
+        if (sim_report(code, BOUNDS, "%s through %s", verb(kind),
                        null       ? "a NULL pointer"
                        : in_arena ? "a wild pointer"
                                   : "a host pointer, in device code")) {
@@ -133,16 +94,19 @@ void sim_stray_access(Region *region, const void *address, size_t bytes, unsigne
             sim_map_stray(address, bytes);
         return;
     }
-    if (region->space != CONSTANT && region->name)
-        sim_lacks(code, "a copy of each __device__ variable for each device");
-    if (sim_report(code,
-                   region->space == CONSTANT ? "%s to __constant__ memory in a kernel"
-                                             : "%s of another device's memory",
+    const bool constant = region->space == CONSTANT && kind & WRITE;
+    if (region->name && !constant) {
+        sim_use_variable(region, sim_running->device, kind & WRITE, code);
+        return;
+    }
+    if (sim_report(code, WRONG_SIDE,
+                   constant ? "%s to __constant__ memory in a kernel"
+                            : "%s of another device's memory",
                    verb(kind))) {
         sim_note_thread();
         sim_note_region(region, address);
         sim_note(
-            region->space == CONSTANT
+            constant
                 ? "cure: set it from the host, with cudaMemcpyToSymbol"
                 : "cure: call cudaSetDevice before both the cudaMalloc and the launch");
     }
@@ -151,12 +115,14 @@ void sim_stray_access(Region *region, const void *address, size_t bytes, unsigne
 
 void sim_misaligned(const void *address, size_t alignment, Code code)
 {
-    if (sim_report(code, "misaligned access: the address must be a multiple of %zu",
+    if (sim_report(code, BOUNDS,
+                   "misaligned access: the address must be a multiple of %zu",
                    alignment)) {
         sim_note_thread();
         if (sim_find(address))
             sim_note_region(sim_find(address), address);
-        sim_note("cure: use single elements until the address is aligned");
+        sim_note(
+            "cure: use single elements until the address is aligned, or pad each row");
     }
     sim_crash_kernel(cudaErrorMisalignedAddress);
 }
@@ -178,7 +144,8 @@ void sim_host_access(const void *address, size_t bytes, unsigned kind, Code code
     if (!region)
         return;
     if (!sim_host_may_use(region)) {
-        if (sim_report(code, "%s of device memory, in host code", verb(kind))) {
+        if (sim_report(code, WRONG_SIDE, "%s of device memory, in host code",
+                       verb(kind))) {
             sim_note_region(region, address);
             sim_note("cure: move the data with %s",
                      region->name ? "cudaMemcpyToSymbol or cudaMemcpyFromSymbol"

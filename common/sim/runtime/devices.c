@@ -7,13 +7,13 @@ typedef struct {
     size_t most_shared;
 } Kind;
 
-static const Kind kinds[DEVICE_KINDS] = {
+static const Kind kinds[SIM_DEVICES] = {
     {"CPU simulator A", 8, 6, 4, 1500000, 1536, 16, 101376},
     {"CPU simulator B", 9, 0, 8, 1700000, 2048, 32, MOST_SHARED},
     {"CPU simulator C", 8, 0, 12, 1400000, 2048, 32, 166912}};
 
 _Thread_local int sim_device;
-static const Kind *visible[DEVICE_KINDS];
+static const Kind *visible[SIM_DEVICES];
 
 // As in CUDA, the list ends at the first entry that names no device.
 int sim_device_count(void)
@@ -23,10 +23,10 @@ int sim_device_count(void)
         return count;
     const char *list = getenv("CUDA_VISIBLE_DEVICES");
     list = list ? list : "0,1,2";
-    for (count = 0; count < DEVICE_KINDS;) {
+    for (count = 0; count < SIM_DEVICES;) {
         char *end;
         const long kind = strtol(list, &end, 10);
-        if (end == list || kind < 0 || kind >= DEVICE_KINDS)
+        if (end == list || kind < 0 || kind >= SIM_DEVICES)
             break;
         visible[count++] = &kinds[kind];
         list = end + (*end == ',');
@@ -64,37 +64,43 @@ cudaError_t cudaSetDevice(int device)
     return cudaSuccess;
 }
 
+struct cudaDeviceProp sim_properties(int device)
+{
+    const Kind *kind = visible[device];
+    struct cudaDeviceProp properties = {
+        .totalGlobalMem = DEVICE_BYTES,
+        .totalConstMem = 65536,
+        .sharedMemPerBlock = DEFAULT_SHARED,
+        .sharedMemPerBlockOptin = kind->most_shared,
+        .sharedMemPerMultiprocessor = kind->most_shared + RESERVED_SHARED,
+        .major = kind->major,
+        .minor = kind->minor,
+        .multiProcessorCount = kind->sm_count,
+        .warpSize = WARP,
+        .regsPerBlock = 65536,
+        .regsPerMultiprocessor = 65536,
+        .maxThreadsPerBlock = MOST_THREADS,
+        .maxThreadsDim = {MOST_THREADS, MOST_THREADS, MOST_BLOCK_Z},
+        .maxGridSize = {MOST_GRID_X, MOST_GRID_YZ, MOST_GRID_YZ},
+        .maxThreadsPerMultiProcessor = kind->threads_per_sm,
+        .maxBlocksPerMultiProcessor = kind->blocks_per_sm,
+        .memoryBusWidth = 64,
+        .l2CacheSize = 1 << 20,
+        .asyncEngineCount = 2,
+        .concurrentKernels = 1,
+        .canMapHostMemory = 1,
+        .unifiedAddressing = 1,
+        .managedMemory = 1,
+        .concurrentManagedAccess = 1};
+    snprintf(properties.name, sizeof properties.name, "%s", kind->name);
+    return properties;
+}
+
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device)
 {
     TRY(enter_device(device, CALLER));
     REQUIRE(properties, cudaErrorInvalidValue);
-    const Kind *kind = visible[device];
-    *properties =
-        (struct cudaDeviceProp){.totalGlobalMem = DEVICE_BYTES,
-                                .totalConstMem = 65536,
-                                .sharedMemPerBlock = DEFAULT_SHARED,
-                                .sharedMemPerBlockOptin = kind->most_shared,
-                                .sharedMemPerMultiprocessor = kind->most_shared + 1024,
-                                .major = kind->major,
-                                .minor = kind->minor,
-                                .multiProcessorCount = kind->sm_count,
-                                .warpSize = WARP,
-                                .regsPerBlock = 65536,
-                                .regsPerMultiprocessor = 65536,
-                                .maxThreadsPerBlock = MOST_THREADS,
-                                .maxThreadsDim = {1024, 1024, 64},
-                                .maxGridSize = {INT32_MAX, 65535, 65535},
-                                .maxThreadsPerMultiProcessor = kind->threads_per_sm,
-                                .maxBlocksPerMultiProcessor = kind->blocks_per_sm,
-                                .memoryBusWidth = 64,
-                                .l2CacheSize = 1 << 20,
-                                .asyncEngineCount = 2,
-                                .concurrentKernels = 1,
-                                .canMapHostMemory = 1,
-                                .unifiedAddressing = 1,
-                                .managedMemory = 1,
-                                .concurrentManagedAccess = 1};
-    snprintf(properties->name, sizeof properties->name, "%s", kind->name);
+    *properties = sim_properties(device);
     return cudaSuccess;
 }
 
@@ -105,9 +111,9 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device)
 {
-    struct cudaDeviceProp properties = {0};
-    TRY(cudaGetDeviceProperties(&properties, device));
+    TRY(enter_device(device, CALLER));
     REQUIRE(value, cudaErrorInvalidValue);
+    const struct cudaDeviceProp properties = sim_properties(device);
     switch (attribute) {
         SIM_ATTRIBUTES(ATTRIBUTE_CASE)
     case cudaDevAttrClockRate:

@@ -55,7 +55,7 @@ static cudaError_t look_up(Handles *live, const void *handle, bool destroy, Code
             return cudaSuccess;
         }
     }
-    if (sim_report(code, "the graph was destroyed, or never made"))
+    if (sim_report(code, REFUSAL, "the graph was destroyed, or never made"))
         sim_note("cure: check cudaStreamEndCapture and cudaGraphInstantiate, and destroy "
                  "a graph after its last use");
     return cudaErrorInvalidValue;
@@ -63,7 +63,11 @@ static cudaError_t look_up(Handles *live, const void *handle, bool destroy, Code
 
 static cudaError_t refuse(cudaError_t error, Code code, const char *cure)
 {
-    if (sim_report(code, "%s", cudaGetErrorString(error)))
+    // CUDA's own words for this one speak of "the legacy stream".
+    const char *problem = error == cudaErrorStreamCaptureImplicit
+                              ? "this call uses the default stream during a capture"
+                              : cudaGetErrorString(error);
+    if (sim_report(code, CAPTURE, "%s", problem))
         sim_note("cure: %s", cure);
     if (capture)
         capture->spoilt = true;
@@ -126,8 +130,8 @@ cudaError_t sim_capture_use(const Stream *stream, Code code)
         if (capture->branches[b] && capture->branches[b]->blocking &&
             capture->device == stream->device)
             return refuse(cudaErrorStreamCaptureImplicit, code,
-                          "this uses the default stream; name the captured stream, and "
-                          "use the Async calls");
+                          "pass the captured stream as the launch's fourth argument, or "
+                          "as the last argument of an Async call");
     return sim_capturing(stream) && capture->spoilt ? cudaErrorStreamCaptureInvalidated
                                                     : cudaSuccess;
 }
@@ -162,9 +166,7 @@ cudaError_t sim_capture_wait(Stream *stream, const Operation *event, Code code)
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t handle, enum cudaStreamCaptureMode mode)
 {
-    TRY(sim_enter_context(CALLER));
-    Stream *stream = sim_stream(handle, CALLER);
-    REQUIRE(stream, cudaErrorInvalidResourceHandle);
+    ENTER_STREAM(stream, handle, CALLER);
     REQUIRE((unsigned)mode <= cudaStreamCaptureModeRelaxed, cudaErrorInvalidValue);
     REQUIRE(!sim_capturing(stream), cudaErrorIllegalState);
     if (capture)
@@ -199,9 +201,7 @@ static bool all_joined(const Graph *graph)
 
 cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *graph)
 {
-    TRY(sim_enter_context(CALLER));
-    const Stream *stream = sim_stream(handle, CALLER);
-    REQUIRE(stream, cudaErrorInvalidResourceHandle);
+    ENTER_STREAM(stream, handle, CALLER);
     REQUIRE(graph, cudaErrorInvalidValue);
     *graph = NULL;
     REQUIRE(sim_capturing(stream), cudaErrorIllegalState);
@@ -230,9 +230,7 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t graph,
         sim_alloc(sizeof *made + graph->branch_count * sizeof(Stream *));
     made->graph = graph;
     for (unsigned b = 1; b < graph->branch_count; b++) {
-        made->branches[b] = sim_open_stream(false);
-        if (!made->branches[b])
-            sim_lacks(CALLER, "room for more than 1,000 streams and branches at once");
+        made->branches[b] = sim_open_stream(false, CALLER);
         made->branches[b]->device = graph->device;
     }
     keep(&executables, *executable = made);
@@ -258,9 +256,8 @@ static void replay(Step *step, Stream *stream)
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t handle)
 {
+    ENTER_STREAM(stream, handle, CALLER);
     TRY(look_up(&executables, executable, false, CALLER));
-    Stream *stream = sim_stream(handle, CALLER);
-    REQUIRE(stream, cudaErrorInvalidResourceHandle);
     TRY(sim_capture_use(stream, CALLER));
     const Graph *graph = executable->graph;
     if (sim_capturing(stream) || stream->device != graph->device)

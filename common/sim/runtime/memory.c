@@ -64,7 +64,7 @@ static cudaError_t release(void *pointer, bool pinned, Site site)
         sim_holdings.buffers--;
         return cudaSuccess;
     }
-    if (sim_report(sim_user_code(site), "%s of a pointer that %s",
+    if (sim_report(sim_user_code(site), REFUSAL, "%s of a pointer that %s",
                    pinned ? "cudaFreeHost" : "cudaFree",
                    region && region->freed ? "was freed before"
                    : pinned                ? "cudaMallocHost did not return"
@@ -133,7 +133,8 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
         attributes->type = region->space == MANAGED ? cudaMemoryTypeManaged
                            : on_host                ? cudaMemoryTypeHost
                                                     : cudaMemoryTypeDevice;
-        attributes->device = region->device < 0 ? sim_device : region->device;
+        attributes->device =
+            region->device < 0 || region->name ? sim_device : region->device;
         attributes->devicePointer = (void *)pointer;
         attributes->hostPointer = on_host ? (void *)pointer : NULL;
     }
@@ -153,11 +154,10 @@ cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)
 // Managed memory has only one home here, so there is nothing to move.
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes,
                                  struct cudaMemLocation to, unsigned flags,
-                                 cudaStream_t stream)
+                                 cudaStream_t handle)
 {
     (void)to;
-    TRY(sim_enter_context(CALLER));
-    REQUIRE(sim_stream(stream, CALLER), cudaErrorInvalidResourceHandle);
+    ENTER_STREAM(stream, handle, CALLER);
     const Region *region = sim_find(pointer);
     REQUIRE(!flags && region && region->space == MANAGED &&
                 sim_holds(region, pointer, bytes),

@@ -38,6 +38,13 @@ static void note_party(const char *which, Stamp stamp)
                  operation->work.name, sim_line(operation->site.call));
 }
 
+// Unoptimised code lies in the order of its source.
+static bool spans_barrier(Stamp write, Stamp read)
+{
+    return stamp_kind(write) & WRITE && !(stamp_kind(read) & WRITE) &&
+           stamp_code(write) < sim_barrier_code && sim_barrier_code < stamp_code(read);
+}
+
 static const char *cure(Race race, bool one_line)
 {
     const Operation *other = operation_of(race.earlier);
@@ -46,11 +53,17 @@ static const char *cure(Race race, bool one_line)
     if (other != sim_running)
         return "put both in one stream, or order them with an event and "
                "cudaStreamWaitEvent";
-    if (one_line && race.region->space != SHARED)
-        return "give each thread an output of its own, or use an atomic";
+    const bool both_write = stamp_kind(race.earlier) & stamp_kind(race.later) & WRITE;
+    if (one_line && (both_write || race.region->space != SHARED))
+        return "let one thread write it, give each thread an output of its own, or use "
+               "an atomic";
     if (stamp_time(race.earlier) < sim_block_start)
-        return "blocks have no order: use an atomic, a second kernel, or __threadfence() "
-               "and a flag";
+        return "blocks have no order: write to a second buffer, or use an atomic, a "
+               "second kernel, or __threadfence() and a flag";
+    if (spans_barrier(race.earlier, race.later) ||
+        spans_barrier(race.later, race.earlier))
+        return "in a loop, the write may belong to the next turn; put __syncthreads() "
+               "after the read too";
     if (stamp_thread(race.earlier) / WARP == stamp_thread(race.later) / WARP)
         return "put __syncthreads() between the two (within a warp, __syncwarp()), or "
                "use an atomic";
@@ -60,23 +73,24 @@ static const char *cure(Race race, bool one_line)
 // The line to mend is the host's if it took part, or else the reader's.
 static void report(Race race)
 {
-    if (sim_code_was_claimed(stamp_code(race.earlier)) &&
-        sim_code_was_claimed(stamp_code(race.later)))
+    if (sim_code_was_claimed(stamp_code(race.earlier), RACE) &&
+        sim_code_was_claimed(stamp_code(race.later), RACE))
         return;
     const bool blame_earlier =
         !operation_of(race.earlier)->run || !(stamp_kind(race.earlier) & WRITE);
     const Stamp blamed = blame_earlier ? race.earlier : race.later;
     const Stamp other = blame_earlier ? race.later : race.earlier;
     const char *line = sim_line(code_of(blamed)), *other_line = sim_line(code_of(other));
-    if (sim_report(code_of(blamed), "race: nothing orders this %s and the %s at %s",
+    if (sim_report(code_of(blamed), RACE, "race: nothing orders this %s and the %s at %s",
                    verb(stamp_kind(blamed)), verb(stamp_kind(other)), other_line)) {
         note_party("this", blamed);
         note_party("that", other);
         sim_note_region(race.region, race.region->base + race.offset);
         sim_note("cure: %s", cure(race, strcmp(line, other_line) == 0));
     }
-    sim_claim_line(stamp_code(race.earlier));
-    sim_claim_line(stamp_code(race.later));
+    // The race also explains a read of what is not yet written.
+    sim_claim_line(stamp_code(race.earlier), RACE | UNWRITTEN);
+    sim_claim_line(stamp_code(race.later), RACE | UNWRITTEN);
 }
 
 // Threads may all store the same value, as for a "found" flag. A hook runs before its

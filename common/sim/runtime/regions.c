@@ -1,4 +1,4 @@
-// Where buffers and variables lie, and which of their bytes have been written.
+// Where buffers and variables lie.
 #include "runtime.h"
 #include <sys/mman.h>
 #include <unistd.h>
@@ -11,7 +11,7 @@ uintptr_t sim_arena = (uintptr_t)1 << 62; // no address is in it until it is res
 Region *sim_granules[GRANULES];
 size_t sim_outsider_count;
 static Region **outsiders;
-static size_t in_use[DEVICE_KINDS];
+static size_t in_use[SIM_DEVICES];
 
 static void prefer_huge_pages(void *memory, size_t bytes)
 {
@@ -119,6 +119,23 @@ Region *sim_find_outsider(uintptr_t address, size_t slack)
     return nearest;
 }
 
+// The rewriter keeps a gap on each side of a variable, so an address there is an overrun.
+Region *sim_find_overrun(uintptr_t address)
+{
+    Region *nearest = NULL;
+    size_t least = SIM_VARIABLE_GAP;
+    for (size_t i = 0; i < sim_outsider_count; i++) {
+        const uintptr_t base = (uintptr_t)outsiders[i]->base;
+        const size_t distance =
+            address < base ? base - 1 - address : address - base - outsiders[i]->size;
+        if (distance < least && (address >= base || outsiders[i]->name)) {
+            nearest = outsiders[i];
+            least = distance;
+        }
+    }
+    return nearest;
+}
+
 void sim_free_region(Region *region, Site site)
 {
     for (int k = 0; k < 3; k++)
@@ -164,6 +181,13 @@ void sim_map_stray(const void *pointer, size_t bytes)
     mapped = start;
 }
 
+void sim_name_buffer(const void *buffer, const char *name)
+{
+    Region *region = sim_find(buffer);
+    if (region)
+        region->label = name;
+}
+
 void sim_note_region(const Region *region, const void *pointer)
 {
     static const char *const buffers[] = {"device", "pinned", "managed", "registered"};
@@ -175,41 +199,14 @@ void sim_note_region(const Region *region, const void *pointer)
     if (region->name)
         sim_note("at byte %td of %s %s, which has %zu bytes", offset,
                  variables[region->space], region->name, region->size);
+    else if (region->label)
+        sim_note("at byte %td of the %zu-byte %s buffer %s", offset, region->size,
+                 buffers[region->space], region->label);
     else
         sim_note("at byte %td of the %zu-byte %s buffer from %s", offset, region->size,
                  buffers[region->space], sim_line(sim_user_code(region->made)));
     if (region->freed)
         sim_note("which was freed at %s", sim_line(sim_user_code(region->ended)));
-}
-
-void sim_mark_written(Region *region, size_t offset, size_t bytes, bool written)
-{
-    const size_t end = offset + bytes;
-    while (region->written && offset < end) {
-        uint8_t *bits = &region->written[offset / 8];
-        if (offset % 8 == 0 && end - offset >= 8) {
-            memset(bits, written ? 0xff : 0, (end - offset) / 8);
-            offset += (end - offset) / 8 * 8;
-        } else {
-            const unsigned bit = 1U << offset++ % 8;
-            *bits = (uint8_t)(written ? *bits | bit : *bits & ~bit);
-        }
-    }
-}
-
-size_t sim_count_written(const Region *region, size_t offset, size_t bytes)
-{
-    if (!region || !region->written)
-        return bytes;
-    size_t count = 0;
-    for (const size_t end = offset + bytes; offset < end;) {
-        const unsigned bits = region->written[offset / 8];
-        const size_t run =
-            offset % 8 == 0 && end - offset >= 8 && bits % 0xff == 0 ? 8 : 1;
-        count += run * (bits >> offset % 8 & 1);
-        offset += run;
-    }
-    return count;
 }
 
 Region *sim_dynamic_shared(void)
@@ -234,12 +231,4 @@ void *sim_shared(SimShared *variable)
         variable->base = region->base;
     }
     return variable->base;
-}
-
-int sim_declare_variable(const volatile void *base, size_t bytes, const char *name,
-                         SimVariable kind)
-{
-    static const Space spaces[] = {DEVICE, CONSTANT, MANAGED};
-    sim_adopt((void *)base, bytes, spaces[kind], (Site){0})->name = name;
-    return 0;
 }

@@ -28,14 +28,36 @@ Code sim_user_code(Site site);
 
 // ---- report.c: telling the user
 
-// Starts a report and returns true, unless that source line has had one.
-PRINTF_LIKE(2) bool sim_report(Code code, const char *format, ...);
+// The kinds of mistake, as in the manual. They are bits, so that a set fits a number.
+enum {
+    BOUNDS = 1,
+    WRONG_SIDE = 2,
+    UNWRITTEN = 4,
+    RACE = 8,
+    WAITING = 16,
+    REFUSAL = 32,
+    CAPTURE = 64,
+    PROBE = 128 // no mistake: a refusal that a right program may ask for, and handle
+};
+
+// Starts a report and returns true, unless that source line has had one of that kind.
+PRINTF_LIKE(3) bool sim_report(Code code, unsigned kind, const char *format, ...);
 PRINTF_LIKE(1) void sim_note(const char *format, ...);
-bool sim_claim_line(Code code); // false if the line has had a report; now it has
-bool sim_code_was_claimed(Code code);
+// Closes a line to further reports of these kinds. False if it was closed to one already.
+bool sim_claim_line(Code code, unsigned kinds);
+bool sim_code_was_claimed(Code code, unsigned kinds); // to all of them
 // Ends the program over something that the simulator cannot do.
 __attribute__((noreturn)) void sim_lacks(Code code, const char *feature);
+// The same, where a change to the program is the better way out.
+__attribute__((noreturn)) void sim_lacks_with_cure(Code code, const char *feature,
+                                                   const char *cure);
+
+// ---- endings.c
+
 void sim_use_crash_stack(void);
+
+// ---- alloc.c
+
 void *sim_alloc(size_t bytes); // zeroed
 // Makes room for element `count` of an array that only ever grows through this.
 void *sim_grow(void *array, size_t count, size_t size);
@@ -68,10 +90,13 @@ extern SimHeld sim_holdings;
 
 // ---- devices.c
 
-enum { DEVICE_KINDS = 3, MOST_SHARED = 232448, DEFAULT_SHARED = 49152 };
+enum { MOST_SHARED = 232448, DEFAULT_SHARED = 49152 };
+enum { RESERVED_SHARED = 1024 }; // what CUDA itself takes for each block
+enum { MOST_BLOCK_Z = 64, MOST_GRID_X = INT32_MAX, MOST_GRID_YZ = 65535 };
 #define DEVICE_BYTES ((size_t)2 << 30)
 extern _Thread_local int sim_device;
 int sim_device_count(void);
+struct cudaDeviceProp sim_properties(int device);
 
 // ---- regions.c: every piece of memory that kernels may touch
 
@@ -84,13 +109,16 @@ typedef struct {
     Space space;
     int device; // whose memory it is; -1 if any device may use it
     bool freed;
-    unsigned shift;   // each cell watches 1 << shift bytes
-    uint8_t *written; // a bit for each byte, or NULL if all count as written
-    Stamp *cells[3];  // the last plain write, and two other accesses
-    Stamp newest[3];  // in each of those arrays
-    uint32_t block;   // for shared memory, the time of the block that last used it
-    size_t capacity;  // the size, but for dynamic shared memory
-    const char *name; // of a variable
+    unsigned shift;     // each cell watches 1 << shift bytes
+    uint8_t *written;   // a bit for each byte, or NULL if all count as written
+    Stamp *cells[3];    // the last plain write, and two other accesses
+    Stamp newest[3];    // in each of those arrays
+    uint32_t block;     // for shared memory, the time of the block that last used it
+    size_t capacity;    // the size, but for dynamic shared memory
+    const char *name;   // of a variable, and NULL for a buffer
+    const char *label;  // of a buffer, from sim_name_buffer
+    unsigned users;     // of a variable: a bit for each device
+    bool address_given; // by cudaGetSymbolAddress
     Site made, ended;
 } Region;
 
@@ -101,12 +129,17 @@ extern uintptr_t sim_arena;
 extern Region *sim_granules[];
 extern size_t sim_outsider_count; // variables and registered memory, which stay in place
 
+static inline bool sim_in_arena(const volatile void *pointer)
+{
+    return (uintptr_t)pointer - sim_arena < ARENA_BYTES;
+}
+
 Region *sim_find_outsider(uintptr_t address, size_t slack);
 static inline Region *sim_find(const volatile void *pointer)
 {
-    const uintptr_t offset = (uintptr_t)pointer - sim_arena;
-    return offset < ARENA_BYTES ? sim_granules[offset >> GRANULE_BITS]
-                                : sim_find_outsider((uintptr_t)pointer, 0);
+    return sim_in_arena(pointer)
+               ? sim_granules[((uintptr_t)pointer - sim_arena) >> GRANULE_BITS]
+               : sim_find_outsider((uintptr_t)pointer, 0);
 }
 
 static inline bool sim_holds(const Region *region, const void *pointer, size_t bytes)
@@ -128,15 +161,27 @@ static inline bool sim_host_may_use(const Region *region)
 
 Region *sim_new_region(Space space, size_t bytes, Site site); // NULL if there is no room
 Region *sim_adopt(void *base, size_t bytes, Space space, Site site);
+Region *sim_find_overrun(uintptr_t address); // of an outsider, by an address in none
 void sim_free_region(Region *region, Site site);
 void sim_free_device_regions(Site site);
 void sim_map_stray(const void *pointer, size_t bytes);
 void sim_note_region(const Region *region, const void *pointer);
-void sim_mark_written(Region *region, size_t offset, size_t bytes, bool written);
-size_t sim_count_written(const Region *region, size_t offset, size_t bytes);
 size_t sim_bytes_in_use(void);
 Region *sim_dynamic_shared(void);
 void *sim_map(size_t bytes);
+
+// ---- variables.c
+
+void sim_use_variable(Region *variable, int device, bool changes, Code code);
+
+// ---- written.c
+
+void sim_mark_written(Region *region, size_t offset, size_t bytes, bool written);
+size_t sim_count_written(const Region *region, size_t offset, size_t bytes);
+void sim_report_unwritten(void);
+void sim_read_unwritten(const Region *region, const void *address, Code code);
+void sim_pass_on_written(Region *to, size_t to_offset, const Region *from,
+                         size_t from_offset, size_t bytes);
 
 // ---- queue.c: the order of work
 
@@ -174,7 +219,7 @@ typedef struct CUstream_st {
 
 extern Operation *sim_running;
 extern size_t sim_pending;
-Stream *sim_open_stream(bool blocking);
+Stream *sim_open_stream(bool blocking, Code code);
 Stream *sim_stream(cudaStream_t handle,
                    Code code); // NULL, and a report, if it is not open
 void sim_merge(Clock *into, const Clock *other);
@@ -188,6 +233,12 @@ const Operation *sim_operation_at(uint32_t time);
 bool sim_precedes(const Operation *first, const Operation *second);
 bool sim_runs_alone(void);
 
+// Starts a call that takes a stream, and declares `stream`.
+#define ENTER_STREAM(stream, handle, code)                                               \
+    TRY(sim_enter_context(code));                                                        \
+    Stream *const stream = sim_stream(handle, code);                                     \
+    REQUIRE(stream, cudaErrorInvalidResourceHandle)
+
 // ---- graphs.c: what a capture changes in the other calls
 
 void sim_capture_require_thread(Code code);
@@ -198,6 +249,10 @@ cudaError_t sim_capture_use(const Stream *stream, Code code); // before queueing
 cudaError_t sim_capture_wait(Stream *stream, const Operation *event, Code code);
 // Before the host waits, allocates or frees. The stream and the event may be NULL.
 cudaError_t sim_capture_forbids(const Stream *stream, const Operation *event, Code code);
+
+// ---- kernels.c
+
+size_t sim_dynamic_limit(const SimKernel *kernel); // of shared memory, in bytes
 
 // ---- threads.c: running a kernel
 
@@ -259,7 +314,6 @@ __attribute__((noreturn)) void sim_out_of_steps(Code code);
 // An access is a plain read, or has some of these.
 enum { READ = 0, WRITE = 1, VOLATILE = 2, ATOMIC = 4 };
 extern Code sim_last_code;
-void sim_report_unwritten(void);
 
 // ---- counts.c
 
