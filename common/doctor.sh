@@ -23,6 +23,11 @@ for compiler in "$CC" "$CXX"; do
     fi
 done
 
+if [ "$BACKEND" = sim ] && major=$($CXX -dumpversion 2>/dev/null) && [ "${major%%.*}" -lt 11 ]; then
+    problem "$CXX is version $major, and the simulator needs gcc 11 or a clang as new" \
+        "install one (on a cluster, module load gcc), and build with make CC=gcc-11 CXX=g++-11"
+fi
+
 toolkit=$($NVCC --version 2>/dev/null | sed -n 's/.*release \([0-9.]*\),.*/\1/p')
 driver=$(nvidia-smi 2>/dev/null | sed -n 's/.*CUDA Version: \([0-9.]*\).*/\1/p')
 gpus=$(nvidia-smi --query-gpu=compute_cap,name --format=csv,noheader 2>/dev/null | grep '^[0-9]')

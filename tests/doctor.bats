@@ -83,6 +83,20 @@ finds() {
     finds 'is newer than CUDA 12.1.*ARCH=compute_90'
 }
 
+@test "a compiler too old for the simulator, in the doctor and in a failed build" {
+    cat >bin/old-g++ <<'END'
+#!/bin/sh
+case $1 in
+-dumpversion | --version) echo 9.4.0 ;;
+*) echo "invalid --param name 'tsan-distinguish-volatile'" >&2 && exit 1 ;;
+esac
+END
+    chmod +x bin/old-g++
+    finds 'old-g\+\+ is version 9.4.0.*gcc 11' CXX=old-g++ BACKEND=sim
+    run ! make lesson00 CXX=old-g++ BACKEND=sim
+    has "$output" 'this compiler is too old'
+}
+
 @test "an ARCH that the card cannot run" {
     toolkit 13.0 75 121
     gpu 13.0 8.6

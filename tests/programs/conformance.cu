@@ -84,6 +84,21 @@ static void launches(void)
 }
 // clang-format on
 
+static void copies(void)
+{
+    SHOW(cudaMemcpy(table, pageable, 16, cudaMemcpyHostToDevice));
+    SHOW(cudaMemcpy(pageable, table, 16, cudaMemcpyDeviceToHost));
+    SHOW(cudaMemcpy(d, table, 16, cudaMemcpyHostToDevice));
+    SHOW(cudaMemset(table, 0, 16));
+    SHOW(cudaMemcpy(pinned, d, 16, cudaMemcpyHostToDevice));
+    SHOW(cudaMemcpy(d + 4, d, 16, cudaMemcpyDeviceToHost));
+    SHOW(cudaMemcpy(d, pinned, 16, cudaMemcpyDeviceToDevice));
+    SHOW(cudaMemcpyToSymbol(table, d, 16));
+    SHOW(cudaMemcpyToSymbol(table, pageable, 16, 8));
+    SHOW(cudaMemcpy2D(d, 8, pageable, 16, 16, 2, cudaMemcpyHostToDevice));
+    SHOW(cudaMemcpy(d, pageable, 16, (cudaMemcpyKind)7));
+}
+
 static void memory(void)
 {
     int *p = d;
@@ -175,6 +190,8 @@ int main(int argc, char **argv)
         launches();
     else if (strcmp(part, "memory") == 0)
         memory();
+    else if (strcmp(part, "copies") == 0)
+        copies();
     else if (strcmp(part, "streams") == 0)
         streams();
     else if (strcmp(part, "overrun") == 0)

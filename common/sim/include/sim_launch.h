@@ -40,9 +40,10 @@ constexpr int launch_bounds(int threads = 1024, int = 0, int = 0)
 }
 
 // Naming `done` makes it be initialised before main, so a kernel's shared memory is
-// known before the kernel has ever run.
-template <SimKernel *kernel, size_t bytes, int id> struct Uses {
-    static inline const int done = sim_declare_shared(kernel, bytes);
+// known before the kernel has ever run. Owner is a type, since gcc 11 cannot take the
+// address of a template's static variable as an argument.
+template <class Owner, size_t bytes> struct Uses {
+    static inline const int done = sim_declare_shared(Owner::kernel(), bytes);
 };
 } // namespace sim
 

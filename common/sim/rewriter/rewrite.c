@@ -174,8 +174,10 @@ static void rewrite_shared(int keyword)
                    id, name, id);
         if (!found.is_extern && keyword < kernel_end)
             append(found.end,
-                   " (void)&sim::Uses<&sim_kernel, sizeof(sim_type%d), %d>::done;", id,
-                   id);
+                   " struct sim_owner%d { static SimKernel *kernel() { return "
+                   "&sim_kernel; } };"
+                   " (void)&sim::Uses<sim_owner%d, sizeof(sim_type%d)>::done;",
+                   id, id, id);
         append(found.end, " %ssim_type%d &%s = *(sim_type%d *)sim_shared(&sim_shared%d);",
                keyword > code_end ? "static " : "", id, name, id, id);
     }
