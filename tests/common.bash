@@ -60,8 +60,8 @@ fails() {
 # Copies the kit's sources to a folder with a space in its name, and goes there.
 enter_copy() {
     mkdir "$BATS_TEST_TMPDIR/a copy"
-    cp -R Makefile README.md .ci .clang-* .gitattributes .gitignore .shellcheckrc \
-        book common lessons tests "$BATS_TEST_TMPDIR/a copy"
+    cp -R Makefile README.md CHANGELOG.md .ci .clang-* .gitattributes .gitignore \
+        .shellcheckrc book common lessons tests "$BATS_TEST_TMPDIR/a copy"
     [ ! -d solutions ] || cp -R solutions "$BATS_TEST_TMPDIR/a copy"
     cd "$BATS_TEST_TMPDIR/a copy" || return
     unset MAKEFLAGS MAKELEVEL

@@ -30,6 +30,13 @@ matches_recordings() {
     matches_recordings ""
 }
 
+@test "the README's run is what the lesson prints" {
+    need_simulator
+    run "${launcher[@]}" "$BIN"/lessons/03-*/lesson --fail missing-guard
+    sed -n '/^\$ .\/lesson03 --fail missing-guard$/,/^```/p' README.md | sed '1d; $d' |
+        diff - <(echo "$output")
+}
+
 @test "a lesson whose output changes is caught" {
     enter_copy
     sed -i.old 's/the kernel finished/the kernel is done/' lessons/01-*/lesson.cu

@@ -9,7 +9,7 @@ mkdir -p "$kit" "$(dirname "$output")"
 
 # Named parts only, so that work/, with the grading seed, and anything else that lies in
 # this folder stay here.
-parts=(Makefile README.md .ci .clang-format .clang-tidy .gitattributes .gitignore
+parts=(Makefile README.md CHANGELOG.md .ci .clang-format .clang-tidy .gitattributes .gitignore
     .shellcheckrc book common lessons tests)
 [ ! -d solutions ] || parts+=(solutions)
 tar -c -f - --exclude hello --exclude '*.dSYM' --exclude __pycache__ --exclude '*~' \
