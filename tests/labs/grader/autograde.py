@@ -5,14 +5,16 @@ import json
 import re
 from pathlib import Path
 
+from command import printable, run_command
 from files import Refused, in_folder, listing
-from lab import PACKED_SEED, Lab, printable, run_command
+from lab import PACKED_SEED, Lab
 from marking import marking
 from sandbox import Isolation, Sandbox
 from submissions import choose_work
 
 
-def main(lab: Lab, _: argparse.Namespace) -> None:
+def main(options: argparse.Namespace) -> None:
+    lab = Lab(options)
     points, details = [0] * len(lab.checks), [""] * len(lab.checks)
     try:
         entries = listing(in_folder(Path("../submission")), "the submission")
@@ -37,4 +39,4 @@ def main(lab: Lab, _: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    run_command(main)
+    run_command(main, *Lab.OPTIONS)

@@ -5,7 +5,8 @@ import io
 import re
 from pathlib import Path
 
-from lab import Lab, Stop
+from command import Stop
+from lab import Lab
 from submissions import Student
 
 MOST_ROSTER_BYTES = 16 << 20

@@ -11,8 +11,9 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from canvas import Roster
+from command import Stop, printable, run_command
 from files import Refused
-from lab import Lab, Stop, printable, run_command
+from lab import Lab
 from marking import Mark, Marker, marking
 from report import GRADES, Row, set_aside, write_results
 from sandbox import Isolation, Sandbox
@@ -107,7 +108,8 @@ def summarise(lab: Lab, rows: list[Row], roster: Roster | None) -> None:
                         f"{'new ' * roster.is_new}assignment '{roster.assignment}'"))
 
 
-def main(lab: Lab, options: argparse.Namespace) -> None:
+def main(options: argparse.Namespace) -> None:
+    lab = Lab(options)
     if not options.submissions:
         raise Stop("name the folder or zip to grade, as SUBMISSIONS=path")
     if options.sandbox not in ("on", "off"):
@@ -144,4 +146,4 @@ def main(lab: Lab, options: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    run_command(main, "submissions", "roster", "assignment", "jobs", "sandbox")
+    run_command(main, *Lab.OPTIONS, "submissions", "roster", "assignment", "jobs", "sandbox")

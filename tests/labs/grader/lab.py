@@ -1,4 +1,4 @@
-"""What the grader's three commands share: the lab that make built, and how to stop."""
+"""The lab that make built."""
 
 import argparse
 import hashlib
@@ -6,22 +6,19 @@ import os
 import re
 import secrets
 import shlex
-import signal
 import subprocess
-import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
+
+from command import Stop
 
 SEED = Path("work/grading-seed")
 PACKED_SEED = Path("lab-seed")  # in the autograder's zip
 
 
-class Stop(Exception):
-    """The instructor's input or the machine is at fault, so nobody gets a score."""
-
-
 class Lab:
+    OPTIONS = ("lab", "starter", "solution", "built", "simulator", "compile")
+
     def __init__(self, options: argparse.Namespace) -> None:
         self.number: str = options.lab
         self.name = f"lab{self.number}"
@@ -54,24 +51,3 @@ class Lab:
         if not re.fullmatch(rb"[0-9a-f]{32}", secret):
             raise Stop(f"{SEED} must hold 32 hexadecimal digits; restore or delete it")
         return hashlib.sha256(secret + self.name.encode()).hexdigest()[:16]
-
-
-def printable(text: str) -> str:
-    """One line, with nothing in it that a terminal would obey."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-
-
-def run_command(main: Callable[[Lab, argparse.Namespace], None], *extra: str) -> None:
-    parser = argparse.ArgumentParser(description="Run this through make.")
-    for name in ("lab", "starter", "solution", "built", "simulator", "compile", *extra):
-        parser.add_argument(f"--{name}", required=True)
-    options = parser.parse_args()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
-        signal.signal(signal.SIGHUP, signal.default_int_handler)
-    try:
-        main(Lab(options), options)
-    except (Stop, OSError) as cause:
-        sys.exit(f"grading stopped: {cause}")
-    except KeyboardInterrupt:
-        sys.exit("grading stopped: interrupted")

@@ -12,7 +12,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lab import Lab, Stop, printable
+from command import Stop, printable
+from lab import Lab
 from sandbox import Sandbox
 
 COMPILE_LIMITS = ["-t 20", f"-f {64 << 10}"]  # seconds of CPU, and KB in a file

@@ -5,12 +5,14 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from lab import PACKED_SEED, Lab, run_command
+from command import run_command
+from lab import PACKED_SEED, Lab
 
 GRADER = Path("tests/labs/grader")
 
 
-def main(lab: Lab, options: argparse.Namespace) -> None:
+def main(options: argparse.Namespace) -> None:
+    lab = Lab(options)
     target = Path(f"build/gradescope-{lab.name}.zip")
     target.unlink(missing_ok=True)
     checker = Path(options.checker)
@@ -38,4 +40,4 @@ def main(lab: Lab, options: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    run_command(main, "checker")
+    run_command(main, *Lab.OPTIONS, "checker")

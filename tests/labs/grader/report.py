@@ -8,7 +8,8 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lab import Lab, printable
+from command import printable
+from lab import Lab
 from marking import Mark
 from submissions import Work, is_late
 

@@ -7,7 +7,7 @@ import sys
 from enum import Enum
 from pathlib import Path
 
-from lab import Stop
+from command import Stop
 
 # Debian and Ubuntu give this number to no account. Root is exempt from the process limit,
 # so root always changes to it.

@@ -9,8 +9,8 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from command import Stop
 from files import Entry, Refused, in_folder, in_zip, listing
-from lab import Stop
 
 MOST_SOURCE_BYTES = 1 << 20
 MOST_ZIP_BYTES = 16 << 20
