@@ -293,3 +293,13 @@ cs_101_7_lab|20
 cs_101_8_lab|0
 END
 }
+
+@test "wide spaces stay in a name, and every file that is passed over is named" {
+    local name=$'A\xe3\x80\x80B\xc2\xa0C' # an ideographic space, and a no-break space
+    mkdir "$CLASS/$name"
+    touch "$CLASS/$name"/{a..g}.cu
+    cp "$STARTER" "$CLASS/$name/lab03.cu"
+    grade_trusted
+    has "$output" "$name: took .*/a.cu, .*/g.cu"
+    sheet student <<<"$name"
+}

@@ -3,6 +3,7 @@
 import argparse
 import signal
 import sys
+import unicodedata
 from collections.abc import Callable
 
 
@@ -11,8 +12,9 @@ class Stop(Exception):
 
 
 def printable(text: str) -> str:
-    """One line, with nothing in it that a terminal would obey."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    """One line, with nothing in it that a terminal would obey. Any kind of space stays."""
+    return "".join(c if c.isprintable() or unicodedata.category(c) == "Zs" else ascii(c)[1:-1]
+                   for c in text)
 
 
 def run_command(main: Callable[[argparse.Namespace], None], *names: str) -> None:

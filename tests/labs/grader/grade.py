@@ -97,7 +97,7 @@ def summarise(lab: Lab, rows: list[Row], roster: Roster | None) -> None:
             print(printable(f"{row.mark.status}: {label(row)}: {row.mark.note}"))
         if row.work and row.work.passed_over:
             print(printable(f"{label(row)}: took {row.work.path}, "
-                            f"and not {some(row.work.passed_over)}"))
+                            f"and not {', '.join(row.work.passed_over)}"))
     counts = Counter(row.mark.status for row in rows)
     print(f"{len(rows)} in all: " + ", ".join(f"{n} {s}" for s, n in counts.most_common()))
     if copies := sum(row.same_as not in ("", "the starter") for row in rows):
