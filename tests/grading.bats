@@ -303,3 +303,15 @@ END
     has "$output" "$name: took .*/a.cu, .*/g.cu"
     sheet student <<<"$name"
 }
+
+@test "the number in lab-10.cu is a lab's, and one that may be either is not guessed" {
+    mkdir "$CLASS"/{a,b}
+    cp solutions/10-*.cu "$CLASS/a/lab-10.cu"
+    cp solutions/11-*.cu "$CLASS/a/lab-11.cu"
+    cp "$STARTER" "$CLASS/b/lab-3.cu"
+    cp "$STARTER" "$CLASS/b/lab-4.cu"
+    grade_trusted LAB=10
+    has "$(cat build/grades/lab10.csv)" 'a,20,20,graded,.*a/lab-10.cu'
+    grade_trusted
+    has "$output" 'ambiguous: b: '
+}

@@ -22,8 +22,9 @@ CANVAS = re.compile(
     r"(?:(?=(?:LATE_)?anon_)|(?P<name>[^ .]{0,255}?)_)(?P<late>LATE_|late_)?"
     r"(?P<id>\d{1,20}|anon_[A-Za-z0-9]+)_"
     r"(?:(?P<upload>\d{1,20})_(?P<file>.+)|text\.html|link\.html)")
-# Canvas adds -1 to a name that it has seen, and a browser adds (1).
-RESUBMITTED = re.compile(r"(.*?)(?:-([1-9]\d{0,2}))?(?: ?\((\d{1,3})\))?\.cu", re.I | re.S)
+# Canvas adds -1 to a name that it has seen, and a browser adds (1). But lab-10 is a lab.
+RESUBMITTED = re.compile(
+    r"(.*?)(?:-(?!(?<=^lab-)\d\d\b)([1-9]\d{0,2}))?(?: ?\((\d{1,3})\))?\.cu", re.I | re.S)
 
 
 @dataclass
@@ -136,7 +137,10 @@ def choose_work(entries: list[Entry], lab: str) -> Work:
     last = max(attempts)
     # Attempts at one file share its name and its folder, whichever upload they came in.
     files = {(entry.parts[1:-1], name_and_attempt(entry)[0]) for entry in fit}
-    if len(files) > 1 or attempts.count(last) > 1:
+    # When lab 3 is graded, lab-4.cu may be the attempt after lab-3.cu, or the next lab.
+    in_doubt = best == 1 and any(0 < attempt[1] == int(lab) for attempt in attempts
+                                 if attempt != last)
+    if len(files) > 1 or attempts.count(last) > 1 or in_doubt:
         raise Refused("ambiguous", f"which counts? {some([entry.path for entry in fit])}")
     chosen = fit[attempts.index(last)]
 
