@@ -78,6 +78,7 @@ END
     iconv -f UTF-8 -t UTF-16 "$SOLUTION" >"$CLASS/wide.cu"
     cp lessons/03-grid-sizing/lesson.cu "$CLASS/lesson.cu"
     echo 'int x = ;' >"$CLASS/typo.cu"
+    { cat "$SOLUTION" && echo 'void end_watching(void) {}'; } >"$CLASS/twice.cu"
     echo 'no zip' >"$CLASS/damaged.zip"
     head -c 2000000 /dev/zero >"$CLASS/large.cu"
     zip_of "$CLASS/packed.zip" lab03.cu "$CLASS/large.cu"
@@ -96,8 +97,10 @@ large||too-large
 packed||too-large
 lesson|0|wrong-lab
 typo|0|does-not-compile
+twice|0|does-not-compile
 END
     has "$output" 'two/a.cu, two/b.cu'
+    has "$output" 'twice: .*(multiple definition|duplicate symbol)'
     has "$output" 'it has no turn_picture'
     has "$(cat build/grades/lab03/typo.txt)" 'work/lab03.cu:1:[0-9]+: error'
 }

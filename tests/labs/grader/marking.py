@@ -21,7 +21,8 @@ COMPILE_SECONDS = 60
 # The first gives a signal that names the cause. The judge limits the clock and the output.
 WORKER_LIMITS = ["-S -t 5", "-H -t 6"]
 LEAST_FREE_BYTES = 128 << 20
-SOURCE_ERROR = re.compile(r"^.*(:\d+: (fatal )?error: |undefined (reference|symbol)).*", re.M)
+SOURCE_ERROR = re.compile(r"^.*(:\d+: (fatal )?error: |undefined (reference|symbol)|"
+                          r"multiple definition|duplicate symbol).*", re.M)
 
 
 @dataclass(frozen=True)
