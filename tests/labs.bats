@@ -67,13 +67,28 @@ answer() {
     answer 'puts("ok    2/2  a small picture\nscore: 20/20, on the simulator"); exit(0);'
     has "$output" 'ended before it had given an answer.*\| ok '
     answer 'abort();'
-    has "$output" 'the program crashed'
+    has "$output" 'the program crashed with SIGABRT'
+    answer 'exit(-1);'
+    [[ $output != *crashed* ]]
     answer 'for (;;) puts("more, and more, and more");'
     has "$output" 'printed over 4 MB'
     answer 'for (;;) {}'
     has "$output" 'lab03.cu:3: error: the step budget is spent'
     answer 'spin<<<1, 1>>>(out); return true;'
     has "$output" 'step budget is spent.*in kernel spin'
+}
+
+@test "what a student prints does not hide the simulator's report" {
+    need_lab03
+    enter_copy
+    answer 'for (int i = 0; i < 999; i++) puts("here"); spin<<<0, 1>>>(out); return true;'
+    has "$output" 'the launch of spin was refused.*\| here'
+}
+
+@test "a worker that cannot be started gets no score" {
+    local judges=(build/labs-*/03/judge)
+    run -2 "${judges[0]}" -- ./nonexistent
+    has "$output" '^./nonexistent: No such file or directory$'
 }
 
 @test "a student's file outlives make clean and a newer starter from git pull" {

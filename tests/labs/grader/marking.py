@@ -131,7 +131,7 @@ class Marker:
             raise Stop("the judge's scores do not match its list of checks")
         troubles = sorted({row[3] for row in rows if row[3].startswith("the program ")})
         return Mark("graded", "; ".join(troubles), said, [int(row[1]) for row in rows],
-                    doubtful="the program crashed" in troubles)
+                    doubtful=any(t.startswith("the program crashed") for t in troubles))
 
     def mark_once(self, source: bytes) -> Mark:
         with (tempfile.TemporaryDirectory(dir=self.scratch) as folder,

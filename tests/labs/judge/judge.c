@@ -22,7 +22,8 @@ static char *const *worker;
 static uint64_t random_state;
 static Trial trial;
 static int buffer_count;
-static char input[200], failure[400], printed[MOST_PRINTED];
+static char input[200], failure[400];
+static Printed printed;
 static jmp_buf check_failed;
 
 uint32_t draw_word(void)
@@ -48,7 +49,7 @@ Trial *new_trial(const char *format, ...)
     while (buffer_count > 0)
         free(trial.buffer[--buffer_count]);
     memset(&trial, 0, sizeof trial);
-    printed[0] = '\0';
+    printed.errors[0] = printed.output[0] = '\0';
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(input, sizeof input, format, arguments);
@@ -80,7 +81,7 @@ const Observed *attempt(void)
 {
     static Observed observed;
     const char *trouble =
-        run_worker(worker, SECONDS_FOR_A_TRIAL, &trial, &observed, printed);
+        run_worker(worker, SECONDS_FOR_A_TRIAL, &trial, &observed, &printed);
     if (trouble)
         fail_check("%s", trouble);
     return &observed;
@@ -127,14 +128,19 @@ static bool passes(const Check *check)
     return true;
 }
 
+static void quote(char *text)
+{
+    int shown = 0;
+    for (char *line = strtok(text, "\n"); line && shown < 12; line = strtok(NULL, "\n"))
+        if (strncmp(line, "simulator: this ", 16) != 0 && ++shown)
+            printf("           | %s\n", line);
+}
+
 static void explain(const Check *check)
 {
     printf("           input: %s\n           %s\n", input, failure);
-    int shown = 0;
-    for (char *line = strtok(printed, "\n"); line && shown < 12;
-         line = strtok(NULL, "\n"))
-        if (strncmp(line, "simulator: this ", 16) != 0 && ++shown)
-            printf("           | %s\n", line);
+    quote(printed.errors);
+    quote(printed.output);
     printf("           look at: %s\n", check->look_at);
 }
 

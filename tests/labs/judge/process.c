@@ -1,4 +1,6 @@
 #include "process.h"
+#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,29 +36,35 @@ static void stop_worker(int number)
 }
 
 static int spawn(char *const *command, unsigned seconds, FILE *request, FILE *output,
-                 FILE *reply, size_t limit)
+                 FILE *errors, FILE *reply, size_t limit)
 {
     const struct sigaction action = {.sa_handler = stop_worker, .sa_flags = SA_RESTART};
     sigaction(SIGALRM, &action, NULL);
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     fflush(NULL);
-    const pid_t child = fork();
+    int excuse[2]; // brings errno if exec fails, and is closed unused if it works
+    const bool piped = pipe(excuse) == 0 && fcntl(excuse[1], F_SETFD, FD_CLOEXEC) == 0;
+    const pid_t child = piped ? fork() : -1;
     if (child < 0)
         give_up("judge: cannot start the worker");
     if (child == 0) {
         setsid();
+        close(excuse[0]);
         dup2(fileno(request), STDIN_FILENO);
         dup2(fileno(output), STDOUT_FILENO);
-        dup2(fileno(output), STDERR_FILENO);
+        dup2(fileno(errors), STDERR_FILENO);
         dup2(fileno(reply), REPLY_FD);
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){limit, limit});
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         execvp(command[0], command);
-        perror(command[0]);
-        _exit(127);
+        _exit(write(excuse[1], &errno, sizeof errno) < 0);
     }
     worker = child;
+    close(excuse[1]);
+    if (read(excuse[0], &errno, sizeof errno) > 0)
+        give_up(command[0]);
+    close(excuse[0]);
     timed_out = 0;
     alarm(seconds);
     int status = 0;
@@ -77,10 +85,53 @@ static bool read_reply(FILE *reply, Trial *trial, Observed *observed)
     return whole;
 }
 
-const char *run_worker(char *const *command, unsigned seconds, Trial *trial,
-                       Observed *observed, char printed[MOST_PRINTED])
+// Keeps the start of a file, and closes it. Returns the length of the whole.
+static size_t read_printed(FILE *file, char text[MOST_PRINTED])
 {
-    FILE *request = scratch_file(), *output = scratch_file(), *reply = scratch_file();
+    rewind(file);
+    const size_t length = fread(text, 1, MOST_PRINTED - 1, file);
+    text[length] = '\0';
+    for (size_t i = 0; i < length; i++) // nothing that a terminal would obey
+        if (text[i] != '\n' && (text[i] < ' ' || text[i] > '~'))
+            text[i] = '?';
+    fseek(file, 0, SEEK_END);
+    const size_t whole = (size_t)ftell(file);
+    fclose(file);
+    return whole;
+}
+
+// The signal that ended the worker, or 0. A sandbox passes one on as 128 and its number.
+static int killer_of(int status)
+{
+    if (WIFSIGNALED(status))
+        return WTERMSIG(status);
+    const int number = WEXITSTATUS(status) - 128;
+    return number > 0 && number < 32 ? number : 0;
+}
+
+static const char *crash_by(int killer)
+{
+    static char other[40];
+    switch (killer) {
+    case SIGSEGV:
+        return "the program crashed with SIGSEGV: a bad pointer or index";
+    case SIGBUS:
+        return "the program crashed with SIGBUS: a bad pointer or index";
+    case SIGFPE:
+        return "the program crashed with SIGFPE: an integer was divided by 0";
+    case SIGABRT:
+        return "the program crashed with SIGABRT: a failed assert, or a bad free";
+    default:
+        snprintf(other, sizeof other, "the program crashed with signal %d", killer);
+        return other;
+    }
+}
+
+const char *run_worker(char *const *command, unsigned seconds, Trial *trial,
+                       Observed *observed, Printed *printed)
+{
+    FILE *request = scratch_file(), *output = scratch_file();
+    FILE *errors = scratch_file(), *reply = scratch_file();
     size_t limit = sizeof *observed + ((size_t)4 << 20);
     fwrite(trial, sizeof *trial, 1, request);
     for (int k = 0; k < MOST_BUFFERS; k++) {
@@ -92,26 +143,18 @@ const char *run_worker(char *const *command, unsigned seconds, Trial *trial,
         give_up("judge: cannot write the trial");
     rewind(request);
 
-    const int status = spawn(command, seconds, request, output, reply, limit);
+    const int killer =
+        killer_of(spawn(command, seconds, request, output, errors, reply, limit));
     const bool replied = read_reply(reply, trial, observed);
-    fseek(output, 0, SEEK_END);
-    const bool flooded = (size_t)ftell(output) >= limit;
-    rewind(output);
-    const size_t length = fread(printed, 1, MOST_PRINTED - 1, output);
-    printed[length] = '\0';
-    for (size_t i = 0; i < length; i++) // nothing that a terminal would obey
-        if (printed[i] != '\n' && (printed[i] < ' ' || printed[i] > '~'))
-            printed[i] = '?';
+    const size_t length =
+        read_printed(errors, printed->errors) + read_printed(output, printed->output);
     fclose(request);
-    fclose(output);
     fclose(reply);
 
-    // A sandbox passes a signal on as a status of 128 and up.
-    const int killer = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128;
-    const bool crashed = killer > 0, endless = timed_out || killer == SIGXCPU;
+    const bool flooded = length >= limit, endless = timed_out || killer == SIGXCPU;
     return flooded   ? "the program printed over 4 MB, and was stopped"
            : endless ? "the program did not finish, and was stopped"
            : replied ? NULL
-           : crashed ? "the program crashed"
+           : killer  ? crash_by(killer)
                      : "the program ended before it had given an answer";
 }

@@ -6,8 +6,13 @@
 
 enum { MOST_PRINTED = 2000 };
 
-// Returns NULL, or why there was no reply. `printed` gets the start of what it printed.
+// The start of what the worker printed. The simulator's reports are among the errors.
+typedef struct {
+    char errors[MOST_PRINTED], output[MOST_PRINTED];
+} Printed;
+
+// Returns NULL, or why there was no reply.
 const char *run_worker(char *const *command, unsigned seconds, Trial *trial,
-                       Observed *observed, char printed[MOST_PRINTED]);
+                       Observed *observed, Printed *printed);
 
 #endif
