@@ -1,16 +1,13 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
 enum { SPARE = 16 }; // bytes after the grey picture, which must stay as they are
 
 static Trial *trial;
 
-// Each byte is a function of its index, so the answer needs no copy of the input, which
-// the student's code could have changed.
 static uint8_t colour(uint32_t key, size_t i)
 {
-    const uint32_t x = (uint32_t)(i + key) * 2654435761U;
-    return (uint8_t)((x ^ x >> 15) * 2246822519U >> 24);
+    return (uint8_t)(word_at(key, i) >> 24);
 }
 
 static const Observed *convert(size_t pixels)
@@ -60,13 +57,10 @@ static void empty_picture(void)
 static void in_a_kernel(void)
 {
     const size_t pixels = 5003;
-    const Work *kernels = &convert(pixels)->total[KERNEL];
-    const size_t loaded = 32 * kernels->load_sectors;
-    const size_t stored = 32 * (kernels->store_sectors + kernels->global_atomics);
-    if (loaded < 3 * pixels)
-        fail_check("kernels read at most %zu bytes, expected %zu", loaded, 3 * pixels);
-    if (stored < pixels)
-        fail_check("kernels stored at most %zu bytes, expected %zu", stored, pixels);
+    const Observed *seen = convert(pixels);
+    const Work *kernels = &seen->total[KERNEL];
+    expect_fetched(seen, 3 * pixels);
+    expect_stored(seen, pixels);
     if (kernels->size <= 1024) // a thread that takes a few pixels will do
         fail_check("%zu threads ran, expected one for each pixel", (size_t)kernels->size);
 }

@@ -1,4 +1,4 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
 // The values of cudaError_t that this lab meets. The judge is built without CUDA.
@@ -128,10 +128,7 @@ static void in_bounds(void)
 {
     const size_t samples = 1531, bytes = samples * sizeof(float);
     const Observed *seen = ring(NO_TROUBLE, samples, 101, 64);
-    const Work *kernels = &seen->total[KERNEL];
-    const size_t stored = 32 * (kernels->store_sectors + kernels->global_atomics);
-    if (stored < bytes)
-        fail_check("kernels stored at most %zu bytes, expected %zu", stored, bytes);
+    expect_stored(seen, bytes);
     expect_no_reports(seen);
 }
 

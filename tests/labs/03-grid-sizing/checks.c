@@ -1,11 +1,9 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
-// Each pixel is a function of its index, so the answer needs no copy of the input, which
-// the student's code could have changed.
 static uint32_t pixel(uint32_t key, size_t i)
 {
-    return (uint32_t)(i + key) * 2654435761U >> 8;
+    return word_at(key, i) >> 8;
 }
 
 static const Observed *offer(size_t capacity, size_t width, size_t height, bool fits)

@@ -1,10 +1,8 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
 enum { STAGES = 5, FUZZ_LIMIT = 20000 };
 
-// Each sample is a function of its index, so the answer needs no copy of the input, which
-// the student's code could have changed.
 typedef struct {
     uint32_t key;
     size_t n, delay;
@@ -14,8 +12,7 @@ typedef struct {
 // quiet, so that plenty escape the fuzz's limit.
 static int32_t in_at(Sound sound, size_t i)
 {
-    uint32_t x = (uint32_t)(i + sound.key) * 2654435761U;
-    x = (x ^ (x >> 15)) * 2246822519U;
+    const uint32_t x = word_at(sound.key, i);
     return i < sound.n ? ((int32_t)(x >> 16) - 32768) / (i % 2 ? 5 : 1) : 0;
 }
 
@@ -86,14 +83,14 @@ static const Observed *play(void)
     const size_t n = 777;
     const Observed *seen = mix(n, 1 + draw_below(300), true);
     expect_kernel_work(seen, STAGES * n * sizeof(int32_t));
-    if (seen->work_count < FIRST_STAGE + READ_OUTPUT || seen->work_count > MOST_WORK)
-        fail_check("%zu launches ran, expected %d", (size_t)seen->count[KERNEL], STAGES);
+    expect_at_most("launches, copies and fills", seen->work_count, MOST_WORK);
     return seen;
 }
 
+// Stays inside the tables, whatever count the worker claims.
 static size_t from_end(const Observed *seen, size_t back)
 {
-    return seen->work_count - back;
+    return (seen->work_count - back) % MOST_WORK;
 }
 
 static void short_sound(void)

@@ -1,4 +1,4 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
 enum { UNTOUCHED = -1, LONG_N = 4099, LONG_WINDOW = 5, LONG_CAPACITY = 1001 };
@@ -6,13 +6,9 @@ enum { UNTOUCHED = -1, LONG_N = 4099, LONG_WINDOW = 5, LONG_CAPACITY = 1001 };
 // The four buffers on loan, as the latest trial left them.
 static const int32_t *lent[H_DOWN + 1];
 
-// Each sample is a function of its index, so the answer needs no copy of the input, which
-// the student's code could have changed.
 static int32_t sample(uint32_t key, size_t i)
 {
-    uint32_t x = (uint32_t)(i + key) * 2654435761U;
-    x = (x ^ (x >> 15)) * 2246822519U;
-    return (int32_t)(x >> 16) - 32768;
+    return (int32_t)(word_at(key, i) >> 16) - 32768;
 }
 
 static const Observed *smooth(size_t n, size_t window, size_t capacity)
@@ -59,8 +55,7 @@ static const Observed *smooth_on_gpu(void)
 {
     const Observed *seen = smooth(LONG_N, LONG_WINDOW, LONG_CAPACITY);
     expect_bytes("uploads moved", seen->total[UPLOAD].size);
-    expect_bytes("kernels stored at most", 32 * (seen->total[KERNEL].store_sectors +
-                                                 seen->total[KERNEL].global_atomics));
+    expect_stored(seen, LONG_N * sizeof(int32_t));
     expect_bytes("downloads moved", seen->total[DOWNLOAD].size);
     return seen;
 }
@@ -127,7 +122,7 @@ static void three_at_once(void)
 {
     const Observed *seen = smooth_on_gpu();
     expect_no_reports(seen);
-    const size_t listed = seen->work_count < MOST_WORK ? seen->work_count : MOST_WORK;
+    const size_t listed = listed_work(seen);
     size_t launches = 0, overlapped = 0;
     for (size_t i = 0; i < listed; i++) {
         if (seen->work[i].kind != KERNEL)

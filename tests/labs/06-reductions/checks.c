@@ -1,4 +1,4 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 #include <math.h>
 
@@ -28,15 +28,14 @@ static const Observed *search(Log log)
     size_t *index = add_buffer(sizeof *index);
     for (size_t i = 0; i < log.n; i++)
         readings[i] = log.highest - 1 - 20 * draw_float();
-    for (size_t i = log.first; i<log.n; i += log.tie_every> 0 ? log.tie_every : log.n)
+    const size_t gap = log.tie_every > 0 ? log.tie_every : log.n;
+    for (size_t i = log.first; i < log.n; i += gap)
         readings[i] = log.highest;
     *degrees = 99; // the last log's answer, which would beat this one's
     *index = log.first == 0 ? 1 : 0;
 
     const Observed *seen = attempt();
-    if (*degrees != log.highest) // expect_value cannot compare infinities
-        fail_check("*d_degrees is %.9g, expected %.9g", isnan(*degrees) ? NAN : *degrees,
-                   log.highest);
+    expect_value("*d_degrees", *degrees, log.highest, 0);
     if (*index != log.first)
         fail_check("*d_index is %zu, expected %zu", *index, log.first);
     return seen;
@@ -51,10 +50,7 @@ static const Observed *in_kernels(size_t n)
 {
     const Observed *seen = one_peak(n, n / 2 + draw_below((uint32_t)(n / 2)));
     expect_kernel_work(seen, sizeof(float));
-    const size_t loaded = 32 * (size_t)seen->total[KERNEL].load_sectors;
-    if (loaded < n * sizeof(float))
-        fail_check("kernels loaded at most %zu bytes, expected the log's %zu", loaded,
-                   n * sizeof(float));
+    expect_fetched(seen, n * sizeof(float));
     return seen;
 }
 
@@ -96,14 +92,12 @@ static void shared_work(void)
     const size_t n = 50000;
     const Observed *seen = in_kernels(n);
     const Work *kernels = &seen->total[KERNEL];
-    const size_t atomics = (size_t)(kernels->global_atomics + kernels->shared_atomics);
-    if (atomics > n / 10)
-        fail_check("%zu atomics ran, expected at most %zu", atomics, n / 10);
+    expect_at_most("atomics", kernels->global_atomics + kernels->shared_atomics, n / 10);
     if (kernels->shared_passes == 0)
         fail_check("no kernel used shared memory, expected a tree there");
 
     size_t widest = 0;
-    for (size_t i = 0; i < MOST_WORK && i < seen->work_count; i++)
+    for (size_t i = 0; i < listed_work(seen); i++)
         if (seen->work[i].kind == KERNEL && seen->work[i].size > widest)
             widest = (size_t)seen->work[i].size;
     if (widest <= 1024)

@@ -1,4 +1,4 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 #include <math.h>
 
@@ -57,17 +57,8 @@ static const Observed *in_a_kernel(size_t clips, size_t length, size_t offset)
 {
     const Observed *seen = measure(clips, length, offset);
     expect_kernel_work(seen, 2 * clips * sizeof(float));
-    const size_t loaded = 32 * (size_t)seen->total[KERNEL].load_sectors;
-    if (loaded < clips * length * sizeof(float))
-        fail_check("kernels loaded at most %zu bytes, expected the samples' %zu", loaded,
-                   clips * length * sizeof(float));
+    expect_fetched(seen, clips * length * sizeof(float));
     return seen;
-}
-
-static void expect_at_most(const char *what, uint64_t got, size_t most)
-{
-    if (got > most)
-        fail_check("%s: %zu, expected at most %zu", what, (size_t)got, most);
 }
 
 static void few_clips(void)
@@ -116,7 +107,7 @@ static void wide_loads(void)
     const size_t clips = 12, length = 2051, samples = clips * length;
     const Work *kernels = &in_a_kernel(clips, length, 0)->total[KERNEL];
     expect_at_most("load requests", kernels->load_requests, samples / 64);
-    expect_at_most("bytes fetched", 32 * kernels->load_sectors,
+    expect_at_most("bytes fetched", bytes_fetched(kernels),
                    samples * sizeof(float) * 3 / 2);
 }
 

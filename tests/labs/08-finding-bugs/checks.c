@@ -1,4 +1,4 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
 enum { SIDE = 8, MOST_TILES = 100 };
@@ -26,7 +26,7 @@ static const Observed *shrink(size_t width, size_t height)
 
     const Observed *seen = attempt();
     for (size_t k = 0; k < tiles; k++) {
-        const uint32_t mean = count[k] > 0 ? sum[k] / count[k] : 0;
+        const uint32_t mean = sum[k] / count[k];
         expect_element("d_out", k, out[k], mean, 0);
     }
     return seen;

@@ -1,11 +1,9 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
-// Each sample is a function of its index, so the answer needs no copy of the input, which
-// the student's code could have changed.
 static float sample(uint32_t key, size_t i)
 {
-    return (float)((uint32_t)(i + key) * 2654435761U >> 8);
+    return (float)(word_at(key, i) >> 8);
 }
 
 static const Observed *split(size_t frames, size_t channels)
@@ -30,7 +28,7 @@ static const Observed *split(size_t frames, size_t channels)
 
 enum { COUNTED_FRAMES = 2003 };
 
-static void expect_at_most(const char *what, uint64_t count, size_t channels, int allowed)
+static void expect_rate(const char *what, uint64_t count, size_t channels, int allowed)
 {
     const double each = 32.0 * (double)count / (double)(COUNTED_FRAMES * channels);
     if (each > allowed)
@@ -43,8 +41,8 @@ static const Work *split_coalesced(size_t channels)
     const Observed *seen = split(COUNTED_FRAMES, channels);
     expect_kernel_work(seen, COUNTED_FRAMES * channels * sizeof(float));
     const Work *work = &seen->total[KERNEL];
-    expect_at_most("sectors loaded", work->load_sectors, channels, 6);
-    expect_at_most("sectors stored", work->store_sectors, channels, 6);
+    expect_rate("sectors loaded", work->load_sectors, channels, 6);
+    expect_rate("sectors stored", work->store_sectors, channels, 6);
     return work;
 }
 
@@ -78,14 +76,14 @@ static void coalesced(void)
 static void full_warps(void)
 {
     const Work *work = split_coalesced(3);
-    expect_at_most("load requests", work->load_requests, 3, 2);
-    expect_at_most("store requests", work->store_requests, 3, 2);
+    expect_rate("load requests", work->load_requests, 3, 2);
+    expect_rate("store requests", work->store_requests, 3, 2);
 }
 
 static void few_conflicts(void)
 {
     for (size_t channels = 8; channels <= 16; channels *= 2)
-        expect_at_most("passes", split_coalesced(channels)->shared_passes, channels, 6);
+        expect_rate("passes", split_coalesced(channels)->shared_passes, channels, 6);
 }
 
 const Check checks[] = {

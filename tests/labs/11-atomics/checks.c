@@ -1,4 +1,4 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 #include <limits.h>
 
@@ -56,19 +56,13 @@ static const Observed *tally(size_t n, unsigned regions, Mix mix)
     return seen;
 }
 
-static void expect_at_most(const char *what, uint64_t got, size_t most)
-{
-    if (got > most)
-        fail_check("%s: %zu, expected at most %zu", what, (size_t)got, most);
-}
-
 // The bytes fetched by launches that are too large for one block.
 static size_t fetched_by_many_blocks(const Observed *seen)
 {
     size_t bytes = 0;
-    for (size_t i = 0; i < seen->work_count && i < MOST_WORK; i++)
+    for (size_t i = 0; i < listed_work(seen); i++)
         if (seen->work[i].kind == KERNEL && seen->work[i].size > 1024)
-            bytes += 32 * (size_t)seen->work[i].load_sectors;
+            bytes += bytes_fetched(&seen->work[i]);
     return bytes;
 }
 
@@ -105,7 +99,7 @@ static void few_atomics(Mix mix)
     expect_kernel_work(seen, 100 * sizeof(long long));
     expect_no_reports(seen);
     expect_at_most("global atomics", seen->total[KERNEL].global_atomics, n / 10);
-    expect_at_most("bytes fetched", 32 * seen->total[KERNEL].load_sectors, 3 * bytes);
+    expect_at_most("bytes fetched", bytes_fetched(&seen->total[KERNEL]), 3 * bytes);
     if (fetched_by_many_blocks(seen) < bytes)
         fail_check("launches of more than 1,024 threads fetched %zu bytes, expected the "
                    "sales' %zu",

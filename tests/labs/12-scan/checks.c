@@ -1,4 +1,4 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
 enum { MOST_READINGS = 66000, UNTOUCHED = -99999 };
@@ -48,12 +48,6 @@ static const Observed *keep(size_t n, int threshold, Mix mix)
     return seen;
 }
 
-static void expect_at_most(const char *what, uint64_t got, size_t most)
-{
-    if (got > most)
-        fail_check("%s: %zu, expected at most %zu", what, (size_t)got, most);
-}
-
 static const Observed *in_launches(size_t n)
 {
     const Observed *seen = keep(n, 40, SOME);
@@ -94,7 +88,7 @@ static void many_blocks(void)
     const size_t n = 20000;
     const Observed *seen = in_launches(n);
     uint64_t sectors = 0;
-    for (size_t i = 0; i < seen->work_count && i < MOST_WORK; i++)
+    for (size_t i = 0; i < listed_work(seen); i++)
         if (seen->work[i].kind == KERNEL && seen->work[i].size <= 1024)
             sectors += seen->work[i].load_sectors;
     expect_at_most("bytes fetched by launches of 1,024 threads or fewer", 32 * sectors,
@@ -104,7 +98,7 @@ static void many_blocks(void)
 static void little_traffic(void)
 {
     const size_t n = 20000;
-    expect_at_most("bytes fetched", 32 * in_launches(n)->total[KERNEL].load_sectors,
+    expect_at_most("bytes fetched", bytes_fetched(&in_launches(n)->total[KERNEL]),
                    3 * n * sizeof(float));
 }
 

@@ -1,4 +1,4 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 #include <math.h>
 
@@ -54,16 +54,10 @@ static const Observed *in_a_kernel(size_t m, size_t n, size_t k)
     return seen;
 }
 
-static void expect_at_most(const char *what, uint64_t got, size_t most)
-{
-    if (got > most)
-        fail_check("%s: %zu, expected at most %zu", what, (size_t)got, most);
-}
-
 static const Work *with_few_fetches(void)
 {
     const Work *kernels = &in_a_kernel(SIDE, SIDE, DEPTH)->total[KERNEL];
-    expect_at_most("bytes fetched", 32 * kernels->load_sectors, (size_t)ROUTES / 4 * 3);
+    expect_at_most("bytes fetched", bytes_fetched(kernels), (size_t)ROUTES / 4 * 3);
     return kernels;
 }
 

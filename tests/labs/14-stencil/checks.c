@@ -1,14 +1,12 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
 enum { TAPS = 27, UNTOUCHED = -12345 };
 
-// Small whole numbers, so that any order of addition gives the same float. Each is a
-// function of its index, since the student's code could change the input.
+// Small whole numbers, so that any order of addition gives the same float.
 static float value(uint32_t key, int i)
 {
-    const uint32_t mixed = ((uint32_t)i + key) * 2654435761U;
-    return (float)(1 + ((mixed ^ mixed >> 15) * 2246822519U >> 25));
+    return (float)(1 + (word_at(key, (size_t)i) >> 25));
 }
 
 static const Observed *scan(int nx, int ny, int nz, int pitch)

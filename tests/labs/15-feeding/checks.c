@@ -1,4 +1,4 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
 enum { BIG = 40009, BIG_CAPACITY = 2003 };
@@ -6,12 +6,9 @@ enum { BIG = 40009, BIG_CAPACITY = 2003 };
 // What the sink noticed in the latest trial.
 static const int64_t *noticed;
 
-// Each byte is a function of its index, so the answer needs no copy of the input, which
-// the student's code could have changed.
 static uint8_t state_byte(uint32_t key, size_t i)
 {
-    const uint32_t x = (uint32_t)(i + key) * 2654435761U;
-    return (uint8_t)(((x ^ (x >> 15)) * 2246822519U >> 16) % 255); // 255 is "never saved"
+    return (uint8_t)((word_at(key, i) >> 16) % 255); // 255 is "never saved"
 }
 
 static const Observed *save(size_t bytes, size_t capacity, size_t threads)

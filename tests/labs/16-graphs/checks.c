@@ -1,4 +1,4 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
 enum { MOST_STRETCHES = 3200, MOST_DAYS = 5, MOST_BYTES_A_DAY = 64 };
@@ -48,7 +48,7 @@ static const Observed *run_on_device(void)
     const size_t n = 777, steps = 3, days = MOST_DAYS;
     const Observed *seen = run_river(n, steps, days);
     if (seen->count[KERNEL] < days * steps ||
-        seen->total[KERNEL].store_sectors * 32 < days * steps * n * sizeof(uint32_t))
+        bytes_stored(&seen->total[KERNEL]) < days * steps * n * sizeof(uint32_t))
         fail_check(
             "kernels did too little, expected a launch over the river for each step");
     if (seen->total[UPLOAD].size > days * MOST_BYTES_A_DAY ||
@@ -94,7 +94,7 @@ static void one_launch(void)
     const Forecast *days = trial->buffer[DAYS];
     for (size_t d = 0, i = 0; d < MOST_DAYS; d++) {
         uint64_t launches = 0, last = 0;
-        for (; i < days[d].work_done && i < MOST_WORK; i++) {
+        for (; i < days[d].work_done && i < listed_work(seen); i++) {
             if (seen->work[i].graph_launch > last) {
                 last = seen->work[i].graph_launch;
                 launches++;

@@ -5,7 +5,7 @@
 // LAB_SEED, in hexadecimal, replaces the students' seed. --list prints each check's name
 // and points. --scores writes name, points earned, points possible and the failure's first
 // line, with tabs between. The status is 0 for full marks, 1 for less, and 2 for no score.
-#include "judge.h"
+#include "checks.h"
 #include "process.h"
 #include <getopt.h>
 #include <math.h>
@@ -87,15 +87,20 @@ const Observed *attempt(void)
     return &observed;
 }
 
+static bool is_near(double got, double want, double tolerance)
+{
+    return got == want || fabs(got - want) <= tolerance; // infinities have no difference
+}
+
 void expect_value(const char *name, double got, double want, double tolerance)
 {
-    if (!(fabs(got - want) <= tolerance))
+    if (!is_near(got, want, tolerance))
         fail_check("%s is %.10g, expected %.10g", name, isnan(got) ? NAN : got, want);
 }
 
 void expect_element(const char *name, size_t i, double got, double want, double tolerance)
 {
-    if (fabs(got - want) <= tolerance)
+    if (is_near(got, want, tolerance))
         return;
     char element[80];
     snprintf(element, sizeof element, "%s[%zu]", name, i);
@@ -110,13 +115,10 @@ void expect_no_reports(const Observed *seen)
 
 void expect_kernel_work(const Observed *seen, size_t bytes)
 {
-    const Work *kernels = &seen->total[KERNEL];
-    const size_t stored = 32 * (kernels->store_sectors + kernels->global_atomics);
     if (seen->total[DOWNLOAD].size > 0)
         fail_check("%zu bytes were copied to the host, expected none",
                    (size_t)seen->total[DOWNLOAD].size);
-    if (stored < bytes)
-        fail_check("kernels stored at most %zu bytes, expected %zu", stored, bytes);
+    expect_stored(seen, bytes);
 }
 
 static bool passes(const Check *check)

@@ -1,0 +1,53 @@
+// What our labs' checks have in common. It is apart from judge.h, so that its names cannot
+// clash with those in a lab that does not include it.
+#ifndef LAB_CHECKS_H
+#define LAB_CHECKS_H
+
+#include "judge.h"
+
+// Element i of a random input. Being a function of its index, it gives the answer with no
+// copy of the input, which the student's code could have changed.
+static inline uint32_t word_at(uint32_t key, size_t i)
+{
+    const uint32_t x = (uint32_t)(i + key) * 2654435761U;
+    return (x ^ x >> 15) * 2246822519U;
+}
+
+// How many elements of seen->work are filled in.
+static inline size_t listed_work(const Observed *seen)
+{
+    return seen->work_count < MOST_WORK ? seen->work_count : MOST_WORK;
+}
+
+// These two count whole sectors, and so may be more than the threads asked for.
+static inline size_t bytes_fetched(const Work *work)
+{
+    return 32 * work->load_sectors;
+}
+
+static inline size_t bytes_stored(const Work *work)
+{
+    return 32 * (work->store_sectors + work->global_atomics);
+}
+
+static inline void expect_at_most(const char *what, size_t got, size_t most)
+{
+    if (got > most)
+        fail_check("%s: %zu, expected at most %zu", what, got, most);
+}
+
+static inline void expect_fetched(const Observed *seen, size_t bytes)
+{
+    const size_t fetched = bytes_fetched(&seen->total[KERNEL]);
+    if (fetched < bytes)
+        fail_check("kernels fetched at most %zu bytes, expected %zu", fetched, bytes);
+}
+
+static inline void expect_stored(const Observed *seen, size_t bytes)
+{
+    const size_t stored = bytes_stored(&seen->total[KERNEL]);
+    if (stored < bytes)
+        fail_check("kernels stored at most %zu bytes, expected %zu", stored, bytes);
+}
+
+#endif
