@@ -13,10 +13,7 @@ static int64_t free_bytes(void)
 void drive(Trial *trial)
 {
     const int64_t before = free_bytes();
-    begin_watching();
-    make_grey((uint8_t *)trial->buffer[GREY], (const uint8_t *)trial->buffer[RGB],
-              (size_t)trial->number[PIXELS]);
-    end_watching();
-    CHECK(cudaGetLastError());
+    WATCH(make_grey((uint8_t *)trial->buffer[GREY], (const uint8_t *)trial->buffer[RGB],
+                    (size_t)trial->number[PIXELS]));
     trial->number[LEAKED] = before - free_bytes();
 }

@@ -8,10 +8,7 @@ void drive(Trial *trial)
 {
     const uint32_t *d_in = (uint32_t *)on_device(trial, IN);
     uint32_t *d_out = (uint32_t *)on_device(trial, OUT);
-    begin_watching();
-    trial->number[ACCEPTED] =
-        turn_picture(d_out, d_in, trial->bytes[IN] / sizeof(uint32_t),
-                     (size_t)trial->number[WIDTH], (size_t)trial->number[HEIGHT]);
-    end_watching();
-    CHECK(cudaGetLastError());
+    WATCH(trial->number[ACCEPTED] =
+              turn_picture(d_out, d_in, trial->bytes[IN] / sizeof(uint32_t),
+                           (size_t)trial->number[WIDTH], (size_t)trial->number[HEIGHT]));
 }

@@ -21,13 +21,10 @@ void drive(Trial *trial)
     int32_t *d_down = (int32_t *)on_device(trial, D_DOWN);
     CHECK(cudaDeviceSynchronize());
 
-    begin_watching();
-    smooth_recording((int32_t *)trial->buffer[OUT] + MARGIN,
-                     (const int32_t *)trial->buffer[IN] + MARGIN, n,
-                     (size_t)trial->number[WINDOW], h_up, d_up, d_down, h_down,
-                     bytes / sizeof(int32_t));
-    end_watching();
-    CHECK(cudaGetLastError());
+    WATCH(smooth_recording((int32_t *)trial->buffer[OUT] + MARGIN,
+                           (const int32_t *)trial->buffer[IN] + MARGIN, n,
+                           (size_t)trial->number[WINDOW], h_up, d_up, d_down, h_down,
+                           bytes / sizeof(int32_t)));
 
     CHECK(cudaDeviceSynchronize());
     memcpy(trial->buffer[H_UP], h_up, bytes);

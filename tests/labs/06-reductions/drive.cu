@@ -8,8 +8,5 @@ void drive(Trial *trial)
     const float *d_log = (float *)on_device(trial, LOG);
     float *d_degrees = (float *)on_device(trial, DEGREES);
     size_t *d_index = (size_t *)on_device(trial, INDEX);
-    begin_watching();
-    find_hottest(d_degrees, d_index, d_log, (size_t)trial->number[COUNT]);
-    end_watching();
-    CHECK(cudaGetLastError());
+    WATCH(find_hottest(d_degrees, d_index, d_log, (size_t)trial->number[COUNT]));
 }

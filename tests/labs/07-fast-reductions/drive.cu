@@ -9,9 +9,6 @@ void drive(Trial *trial)
     const float *d_samples = (float *)on_device(trial, SAMPLES) + trial->number[OFFSET];
     float *d_peaks = (float *)on_device(trial, PEAKS);
     float *d_energies = (float *)on_device(trial, ENERGIES);
-    begin_watching();
-    measure_clips(d_peaks, d_energies, d_samples, (size_t)trial->number[CLIPS],
-                  (size_t)trial->number[LENGTH]);
-    end_watching();
-    CHECK(cudaGetLastError());
+    WATCH(measure_clips(d_peaks, d_energies, d_samples, (size_t)trial->number[CLIPS],
+                        (size_t)trial->number[LENGTH]));
 }

@@ -7,9 +7,6 @@ void drive(Trial *trial)
 {
     const uint8_t *d_in = (uint8_t *)on_device(trial, IN);
     uint8_t *d_out = (uint8_t *)on_device(trial, OUT);
-    begin_watching();
-    make_thumbnail(d_out, d_in, (size_t)trial->number[WIDTH],
-                   (size_t)trial->number[HEIGHT]);
-    end_watching();
-    CHECK(cudaGetLastError());
+    WATCH(make_thumbnail(d_out, d_in, (size_t)trial->number[WIDTH],
+                         (size_t)trial->number[HEIGHT]));
 }

@@ -53,12 +53,9 @@ void drive(Trial *trial)
     CHECK(cudaSetDevice(device));
     const uint32_t *d_in = (uint32_t *)on_device(trial, IN);
     uint32_t *d_out = (uint32_t *)on_device(trial, OUT);
-    begin_watching();
-    trial->number[RETURNED] =
-        run_filter(filter, d_out, d_in, trial->bytes[IN] / sizeof(uint32_t),
-                   (size_t)trial->number[SCRATCH_BYTES]);
-    end_watching();
-    CHECK(cudaGetLastError());
+    WATCH(trial->number[RETURNED] =
+              run_filter(filter, d_out, d_in, trial->bytes[IN] / sizeof(uint32_t),
+                         (size_t)trial->number[SCRATCH_BYTES]));
 
     // The judge has no CUDA, and the limits depend on the device and the build.
     cudaFuncAttributes attributes;

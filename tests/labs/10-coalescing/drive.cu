@@ -7,9 +7,6 @@ void drive(Trial *trial)
 {
     const float *d_in = (float *)on_device(trial, IN);
     float *d_out = (float *)on_device(trial, OUT);
-    begin_watching();
-    split_channels(d_out, d_in, (size_t)trial->number[FRAME_COUNT],
-                   (unsigned)trial->number[CHANNEL_COUNT]);
-    end_watching();
-    CHECK(cudaGetLastError());
+    WATCH(split_channels(d_out, d_in, (size_t)trial->number[FRAME_COUNT],
+                         (unsigned)trial->number[CHANNEL_COUNT]));
 }

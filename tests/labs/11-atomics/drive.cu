@@ -10,9 +10,6 @@ void drive(Trial *trial)
     const int *d_amount = (int *)on_device(trial, AMOUNT);
     long long *d_totals = (long long *)on_device(trial, TOTALS);
     int *d_largest = (int *)on_device(trial, LARGEST);
-    begin_watching();
-    tally_sales(d_totals, d_largest, (unsigned)trial->number[REGIONS], d_region, d_amount,
-                (size_t)trial->number[SALES]);
-    end_watching();
-    CHECK(cudaGetLastError());
+    WATCH(tally_sales(d_totals, d_largest, (unsigned)trial->number[REGIONS], d_region,
+                      d_amount, (size_t)trial->number[SALES]));
 }

@@ -9,9 +9,6 @@ void drive(Trial *trial)
     const float *d_readings = (float *)on_device(trial, READINGS);
     float *d_kept = (float *)on_device(trial, KEPT);
     unsigned *d_count = (unsigned *)on_device(trial, KEPT_COUNT);
-    begin_watching();
-    keep_above(d_kept, d_count, d_readings, (size_t)trial->number[COUNT],
-               (float)trial->number[THRESHOLD]);
-    end_watching();
-    CHECK(cudaGetLastError());
+    WATCH(keep_above(d_kept, d_count, d_readings, (size_t)trial->number[COUNT],
+                     (float)trial->number[THRESHOLD]));
 }

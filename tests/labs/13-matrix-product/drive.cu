@@ -9,9 +9,7 @@ void drive(Trial *trial)
     const float *d_to_hub = (float *)on_device(trial, TO_HUB);
     const float *d_from_hub = (float *)on_device(trial, FROM_HUB);
     float *d_best = (float *)on_device(trial, BEST);
-    begin_watching();
-    cheapest_trips(d_best, d_to_hub, d_from_hub, (size_t)trial->number[ORIGINS],
-                   (size_t)trial->number[DESTINATIONS], (size_t)trial->number[HUBS]);
-    end_watching();
-    CHECK(cudaGetLastError());
+    WATCH(cheapest_trips(d_best, d_to_hub, d_from_hub, (size_t)trial->number[ORIGINS],
+                         (size_t)trial->number[DESTINATIONS],
+                         (size_t)trial->number[HUBS]));
 }

@@ -8,10 +8,7 @@ void drive(Trial *trial)
 {
     const float *d_in = (float *)on_device(trial, IN);
     float *d_out = (float *)on_device(trial, OUT);
-    begin_watching();
-    filter_scan(d_out, d_in, (size_t)trial->number[NX], (size_t)trial->number[NY],
-                (size_t)trial->number[NZ], (size_t)trial->number[PITCH],
-                (float *)trial->buffer[FILTER]);
-    end_watching();
-    CHECK(cudaGetLastError());
+    WATCH(filter_scan(d_out, d_in, (size_t)trial->number[NX], (size_t)trial->number[NY],
+                      (size_t)trial->number[NZ], (size_t)trial->number[PITCH],
+                      (float *)trial->buffer[FILTER]));
 }

@@ -17,4 +17,13 @@ void *on_device(Trial *trial, int buffer);
 void begin_watching(void);
 void end_watching(void);
 
+// Both, around one call, which must leave no error behind.
+#define WATCH(call)                                                                      \
+    do {                                                                                 \
+        begin_watching();                                                                \
+        call;                                                                            \
+        end_watching();                                                                  \
+        CHECK(cudaGetLastError());                                                       \
+    } while (0)
+
 #endif
