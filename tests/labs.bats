@@ -61,6 +61,25 @@ answer() {
     has "$output" 'FAIL +0/2 +a small picture.*input: 3 wide and 2 high.*d_out\[0\] is 0, expected [0-9]+.*look at: '
 }
 
+@test "a failure points at the report, or at an earlier check that explains it" {
+    [ -d solutions ] || skip "a handout has no solutions"
+    enter_copy
+    try_wrong() {
+        mkdir -p work
+        patch -s -o "work/lab$1.cu" solutions/"$1"-*.cu tests/labs/"$1"-*/wrong/"$2".patch
+        make -s "lab$1" BACKEND=sim
+        run -1 "./lab$1"
+    }
+    try_wrong 00 short-copy
+    has "$output" 'awkward sizes.*look at: the check "a small picture"'
+    try_wrong 00 no-guard
+    has "$output" "in bounds.*look at: the simulator's report above"
+    try_wrong 01 sync-only
+    has "$output" 'the last error left clear.*look at: the check "a refused launch"'
+    try_wrong 08 whole-tile-divisor
+    has "$output" 'in bounds.*look at: the check "tiles cut short"'
+}
+
 @test "success lines, an early exit, a crash, a flood and endless loops earn nothing" {
     need_lab03
     enter_copy

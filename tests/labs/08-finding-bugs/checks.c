@@ -70,7 +70,8 @@ static void in_bounds(void)
 }
 
 const Check checks[] = {
-    {"one tile", 3, ANYWHERE, one_tile, "the messages above, from the first one on"},
+    {"one tile", 3, ANYWHERE, one_tile,
+     "which pixel each thread reads, and how the block adds them up"},
     {"a square picture", 2, ANYWHERE, square,
      "which pixels each block reads, and how it adds them up"},
     {"wide and tall pictures", 4, ANYWHERE, wide_and_tall,
@@ -80,5 +81,5 @@ const Check checks[] = {
     {"in a kernel with no races", 3, SIMULATOR_ONLY, no_races,
      "what lies between the write and the read that the report names"},
     {"in bounds", 4, SIMULATOR_ONLY, in_bounds,
-     "what a thread outside the picture reads"},
+     "the tiles on the right and bottom edges"},
     {0}};

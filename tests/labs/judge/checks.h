@@ -5,6 +5,10 @@
 
 #include "judge.h"
 
+// As fail_check, for a fault that the check's own look_at would not explain.
+__attribute__((noreturn, format(printf, 2, 3))) void
+fail_with_advice(const char *look_at, const char *format, ...);
+
 // Element i of a random input. Being a function of its index, it gives the answer with no
 // copy of the input, which the student's code could have changed.
 static inline uint32_t word_at(uint32_t key, size_t i)

@@ -18,12 +18,18 @@
 // Only a backstop: the simulator's step budget is what ends an endless loop.
 enum { SECONDS_FOR_A_TRIAL = 20 };
 
+// A trial, as the student is told of it.
+typedef struct {
+    char input[200], failure[400];
+    const char *advice; // in place of the check's look_at
+    Printed printed;
+} Account;
+
 static char *const *worker;
 static uint64_t random_state;
 static Trial trial;
 static int buffer_count;
-static char input[200], failure[400];
-static Printed printed;
+static Account now;
 static jmp_buf check_failed;
 
 uint32_t draw_word(void)
@@ -49,10 +55,10 @@ Trial *new_trial(const char *format, ...)
     while (buffer_count > 0)
         free(trial.buffer[--buffer_count]);
     memset(&trial, 0, sizeof trial);
-    printed.errors[0] = printed.output[0] = '\0';
+    memset(&now, 0, sizeof now);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(input, sizeof input, format, arguments);
+    vsnprintf(now.input, sizeof now.input, format, arguments);
     va_end(arguments);
     return &trial;
 }
@@ -72,16 +78,27 @@ void fail_check(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(failure, sizeof failure, format, arguments);
+    vsnprintf(now.failure, sizeof now.failure, format, arguments);
     va_end(arguments);
     longjmp(check_failed, 1);
+}
+
+void fail_with_advice(const char *look_at, const char *format, ...)
+{
+    char failure[sizeof now.failure];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(failure, sizeof failure, format, arguments);
+    va_end(arguments);
+    now.advice = look_at;
+    fail_check("%s", failure);
 }
 
 const Observed *attempt(void)
 {
     static Observed observed;
     const char *trouble =
-        run_worker(worker, SECONDS_FOR_A_TRIAL, &trial, &observed, &printed);
+        run_worker(worker, SECONDS_FOR_A_TRIAL, &trial, &observed, &now.printed);
     if (trouble)
         fail_check("%s", trouble);
     return &observed;
@@ -110,7 +127,8 @@ void expect_element(const char *name, size_t i, double got, double want, double 
 void expect_no_reports(const Observed *seen)
 {
     if (seen->reports > 0)
-        fail_check("the answer is right, but the simulator reported a mistake");
+        fail_with_advice("the simulator's report above",
+                         "the answer is right, but the simulator reported a mistake");
 }
 
 void expect_kernel_work(const Observed *seen, size_t bytes)
@@ -123,31 +141,70 @@ void expect_kernel_work(const Observed *seen, size_t bytes)
 
 static bool passes(const Check *check)
 {
-    input[0] = failure[0] = '\0';
+    memset(&now, 0, sizeof now);
     if (setjmp(check_failed))
         return false;
     check->run();
     return true;
 }
 
-static void quote(char *text)
+// Returns whether there was anything to show.
+static bool quote(char *text)
 {
     int shown = 0;
     for (char *line = strtok(text, "\n"); line && shown < 12; line = strtok(NULL, "\n"))
         if (strncmp(line, "simulator: this ", 16) != 0 && ++shown)
             printf("           | %s\n", line);
+    return shown > 0;
 }
 
-static void explain(const Check *check)
+static bool differ_only_in_numbers(const char *a, const char *b)
 {
-    printf("           input: %s\n           %s\n", input, failure);
-    quote(printed.errors);
-    quote(printed.output);
-    printf("           look at: %s\n", check->look_at);
+    for (;; a++, b++) {
+        a += strspn(a, "0123456789.-");
+        b += strspn(b, "0123456789.-");
+        if (*a != *b || *a == '\0')
+            return *a == *b;
+    }
+}
+
+// An earlier check whose failure explains this one's, or NULL. The first check is the
+// simplest. The simulator's checks are about how the work is done, whatever the input.
+static const Check *earlier_cause(const Check *check, const Account *accounts)
+{
+    for (const Check *other = checks; other < check; other++) {
+        const Account *then = &accounts[other - checks];
+        const bool alike =
+            differ_only_in_numbers(then->failure, now.failure) &&
+            (check->where == SIMULATOR_ONLY || strcmp(then->input, now.input) == 0);
+        if (then->failure[0] && (other == checks || alike))
+            return other;
+    }
+    return NULL;
+}
+
+static void explain(const Check *check, const Check *cause)
+{
+    printf("           input: %s\n           %s\n", now.input, now.failure);
+    const bool complained = quote(now.printed.errors);
+    quote(now.printed.output);
+    printf("           look at: ");
+    if (now.advice)
+        printf("%s\n", now.advice);
+    else if (cause)
+        printf("the check \"%s\", which failed too; mend that first\n", cause->name);
+    else
+        printf("%s%s\n", complained ? "the messages above; failing that, " : "",
+               check->look_at);
 }
 
 static bool run_checks(uint64_t seed, bool on_gpu, FILE *scores)
 {
+    size_t count = 0;
+    while (checks[count].name)
+        count++;
+    Account accounts[count + 1];
+    memset(accounts, 0, sizeof accounts);
     int earned = 0, possible = 0;
     for (const Check *check = checks; check->name; check++) {
         if (on_gpu && check->where == SIMULATOR_ONLY) {
@@ -159,11 +216,12 @@ static bool run_checks(uint64_t seed, bool on_gpu, FILE *scores)
         const int points = passed ? check->points : 0;
         printf("%-4s %2d/%-2d %s\n", passed ? "ok" : "FAIL", points, check->points,
                check->name);
+        accounts[check - checks] = now;
         if (!passed)
-            explain(check);
+            explain(check, earlier_cause(check, accounts));
         if (scores)
             fprintf(scores, "%s\t%d\t%d\t%s\n", check->name, points, check->points,
-                    failure);
+                    now.failure);
         earned += points;
         possible += check->points;
     }
