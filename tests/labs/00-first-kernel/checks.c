@@ -10,9 +10,15 @@ static uint8_t colour(uint32_t key, size_t i)
     return (uint8_t)(word_at(key, i) >> 24);
 }
 
-static const Observed *convert(size_t pixels)
+typedef enum { ALONE, AFTER_AN_EMPTY_ONE } Kind;
+
+static const Observed *convert(size_t pixels, Kind kind)
 {
-    trial = new_trial("a picture of %zu pixel%s", pixels, pixels == 1 ? "" : "s");
+    trial =
+        new_trial("%sa picture of %zu pixel%s",
+                  kind == AFTER_AN_EMPTY_ONE ? "a picture of 0 pixels, and then " : "",
+                  pixels, pixels == 1 ? "" : "s");
+    trial->number[EMPTY_FIRST] = kind == AFTER_AN_EMPTY_ONE;
     trial->number[PIXELS] = (int64_t)pixels;
     uint8_t *rgb = add_buffer(3 * pixels);
     const uint8_t *grey = add_buffer(pixels + SPARE);
@@ -37,27 +43,27 @@ static const Observed *convert(size_t pixels)
 
 static void small_picture(void)
 {
-    convert(32);
+    convert(32, ALONE);
 }
 
 static void awkward_sizes(void)
 {
-    convert(1);
-    convert(257);
-    convert(1024);
-    convert(20001 + 2 * (size_t)draw_below(100));
+    convert(1, ALONE);
+    convert(257, ALONE);
+    convert(1024, ALONE);
+    convert(20001 + 2 * (size_t)draw_below(100), ALONE);
 }
 
+// An empty picture alone would pass code that does nothing.
 static void empty_picture(void)
 {
-    convert(7);
-    convert(0);
+    convert(7, AFTER_AN_EMPTY_ONE);
 }
 
 static void in_a_kernel(void)
 {
     const size_t pixels = 5003;
-    const Observed *seen = convert(pixels);
+    const Observed *seen = convert(pixels, ALONE);
     const Work *kernels = &seen->total[KERNEL];
     expect_fetched(seen, 3 * pixels);
     expect_stored(seen, pixels);
@@ -68,7 +74,7 @@ static void in_a_kernel(void)
 // Code that leaves the device alone would pass the next two checks with no effort.
 static const Observed *convert_on_device(size_t pixels)
 {
-    const Observed *seen = convert(pixels);
+    const Observed *seen = convert(pixels, ALONE);
     if (seen->count[KERNEL] == 0)
         fail_check("the answer is right, but no kernel was launched");
     return seen;

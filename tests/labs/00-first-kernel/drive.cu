@@ -13,7 +13,11 @@ static int64_t free_bytes(void)
 void drive(Trial *trial)
 {
     const int64_t before = free_bytes();
-    WATCH(make_grey((uint8_t *)trial->buffer[GREY], (const uint8_t *)trial->buffer[RGB],
-                    (size_t)trial->number[PIXELS]));
+    uint8_t *grey = (uint8_t *)trial->buffer[GREY];
+    const uint8_t *rgb = (const uint8_t *)trial->buffer[RGB];
+    const size_t pixels = (size_t)trial->number[PIXELS];
+    if (trial->number[EMPTY_FIRST])
+        WATCH(make_grey(grey + pixels, rgb, 0)); // at the end, where any write shows
+    WATCH(make_grey(grey, rgb, pixels));
     trial->number[LEAKED] = before - free_bytes();
 }
