@@ -18,6 +18,9 @@
  * Both pointers are device pointers, to buffers of `capacity` pixels each. The extents
  * come from a file's header, so they may be garbage. If they do not fit the buffers,
  * launch nothing and return `false`. Otherwise return `true`.
+ *
+ * Do the work in a kernel that stays in bounds, and copy nothing to the host. For a
+ * picture of 100 by 100, launch a grid of more than 1,024 threads.
  */
 #include "helper.h"
 

@@ -21,7 +21,7 @@
  * - Launch once, stay in bounds, and copy nothing to the host.
  * - Give each clip to one warp, and combine its lanes by shuffles. Use no shared memory,
  *   no `__syncthreads()` and no atomics, and store nothing but the results. For 100
- *   clips, launch more than 1,024 threads.
+ *   clips, launch a grid of more than 1,024 threads.
  * - Read each sample once, in wide, coalesced loads. On long clips you may use one load
  *   request for every 64 samples, and fetch one and a half times the bytes that they
  *   hold. A request is one load by one warp, and it fetches each aligned piece of 32

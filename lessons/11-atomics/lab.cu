@@ -19,7 +19,7 @@
  * - For 60,000 sales in 100 regions, use at most 6,000 atomics on global memory, whether
  *   the sales are spread out or nearly all in one region. Each thread's call counts as
  *   one.
- * - On that input, read the sales in a launch of more than 1,024 threads, and fetch at
+ * - On that input, read the sales with a grid of more than 1,024 threads, and fetch at
  *   most three times the bytes that they hold.
  *
  * `atomicMax(&x, v)` raises an `int` to `v`, if it is lower. There is no `atomicAdd` for

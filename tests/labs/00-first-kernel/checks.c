@@ -64,11 +64,9 @@ static void in_a_kernel(void)
 {
     const size_t pixels = 5003;
     const Observed *seen = convert(pixels, ALONE);
-    const Work *kernels = &seen->total[KERNEL];
     expect_fetched(seen, 3 * pixels);
     expect_stored(seen, pixels);
-    if (kernels->size <= 1024) // a thread that takes a few pixels will do
-        fail_check("%zu threads ran, expected one for each pixel", (size_t)kernels->size);
+    expect_wide_grid(seen); // a thread that takes a few pixels will do
 }
 
 // Code that leaves the device alone would pass the next two checks with no effort.

@@ -77,9 +77,7 @@ static void many_threads(void)
     const size_t width = 101, height = 99;
     const Observed *seen = turn(width, height);
     expect_kernel_work(seen, width * height * sizeof(uint32_t));
-    if (seen->total[KERNEL].size <= 1024)
-        fail_check("%zu threads ran, expected more than one block holds",
-                   (size_t)seen->total[KERNEL].size);
+    expect_wide_grid(seen);
 }
 
 const Check checks[] = {

@@ -95,14 +95,7 @@ static void shared_work(void)
     expect_at_most("atomics", kernels->global_atomics + kernels->shared_atomics, n / 10);
     if (kernels->shared_passes == 0)
         fail_check("no kernel used shared memory, expected a tree there");
-
-    size_t widest = 0;
-    for (size_t i = 0; i < listed_work(seen); i++)
-        if (seen->work[i].kind == KERNEL && seen->work[i].size > widest)
-            widest = (size_t)seen->work[i].size;
-    if (widest <= 1024)
-        fail_check("the largest launch had %zu threads, expected more than 1,024",
-                   widest);
+    expect_wide_grid(seen);
 }
 
 const Check checks[] = {

@@ -92,14 +92,14 @@ static void one_launch(void)
 static void warp_for_each(void)
 {
     const size_t clips = 100;
-    const Work *kernels = &in_a_kernel(clips, 67, 0)->total[KERNEL];
+    const Observed *seen = in_a_kernel(clips, 67, 0);
+    const Work *kernels = &seen->total[KERNEL];
     expect_at_most("uses of shared memory", kernels->shared_passes, 0);
     expect_at_most("barriers", kernels->barriers, 0);
     expect_at_most("atomics", kernels->global_atomics + kernels->shared_atomics, 0);
     // The results need two for each clip.
     expect_at_most("pieces of 32 bytes stored to", kernels->store_sectors, 4 * clips);
-    if (kernels->size <= 1024)
-        fail_check("%zu threads ran, expected more than 1,024", (size_t)kernels->size);
+    expect_wide_grid(seen);
 }
 
 static void wide_loads(void)

@@ -56,16 +56,6 @@ static const Observed *tally(size_t n, unsigned regions, Mix mix)
     return seen;
 }
 
-// The bytes fetched by launches that are too large for one block.
-static size_t fetched_by_many_blocks(const Observed *seen)
-{
-    size_t bytes = 0;
-    for (size_t i = 0; i < listed_work(seen); i++)
-        if (seen->work[i].kind == KERNEL && seen->work[i].size > 1024)
-            bytes += bytes_fetched(&seen->work[i]);
-    return bytes;
-}
-
 static void small_sales(void)
 {
     tally(5003 + draw_below(100), 7, SMALL);
@@ -100,10 +90,11 @@ static void few_atomics(Mix mix)
     expect_no_reports(seen);
     expect_at_most("global atomics", seen->total[KERNEL].global_atomics, n / 10);
     expect_at_most("bytes fetched", bytes_fetched(&seen->total[KERNEL]), 3 * bytes);
-    if (fetched_by_many_blocks(seen) < bytes)
-        fail_check("launches of more than 1,024 threads fetched %zu bytes, expected the "
-                   "sales' %zu",
-                   fetched_by_many_blocks(seen), bytes);
+    if (fetched_by_wide_grids(seen) < bytes)
+        fail_with_advice(
+            "the number of blocks that read the sales; use more",
+            "grids of more than 1,024 threads fetched %zu bytes, expected the sales' %zu",
+            fetched_by_wide_grids(seen), bytes);
 }
 
 static void spread_out(void)

@@ -87,11 +87,8 @@ static void many_blocks(void)
 {
     const size_t n = 20000;
     const Observed *seen = in_launches(n);
-    uint64_t sectors = 0;
-    for (size_t i = 0; i < listed_work(seen); i++)
-        if (seen->work[i].kind == KERNEL && seen->work[i].size <= 1024)
-            sectors += seen->work[i].load_sectors;
-    expect_at_most("bytes fetched by launches of 1,024 threads or fewer", 32 * sectors,
+    expect_at_most("bytes fetched by grids of 1,024 threads or fewer",
+                   bytes_fetched(&seen->total[KERNEL]) - fetched_by_wide_grids(seen),
                    n * sizeof(float) / 2);
 }
 
@@ -113,10 +110,10 @@ const Check checks[] = {
      "writing the count when nothing stays, and launching 0 blocks"},
     {"no races and no atomics", 4, SIMULATOR_ONLY, in_order_anywhere,
      "barriers and shuffles that some threads miss, and places that depend on which "
-     "block "
-     "runs first"},
+     "block runs first"},
     {"many blocks", 3, SIMULATOR_ONLY, many_blocks,
      "a block for each tile, with only the tiles' counts left to a single block"},
     {"two reads of the data", 3, SIMULATOR_ONLY, little_traffic,
-     "working the flags out again instead of storing them, and coalescing the loads"},
+     "keeping a reading in a variable, as every load that you write counts; also flags "
+     "kept in global memory, and loads that do not coalesce"},
     {0}};

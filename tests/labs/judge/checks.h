@@ -54,4 +54,28 @@ static inline void expect_stored(const Observed *seen, size_t bytes)
         fail_check("kernels stored at most %zu bytes, expected %zu", stored, bytes);
 }
 
+enum { LARGEST_BLOCK = 1024 };
+
+// Some one launch was too big for a block. Many small ones, in a loop, will not do.
+static inline void expect_wide_grid(const Observed *seen)
+{
+    size_t widest = 0;
+    for (size_t i = 0; i < listed_work(seen); i++)
+        if (seen->work[i].kind == KERNEL && seen->work[i].size > widest)
+            widest = seen->work[i].size;
+    if (widest <= LARGEST_BLOCK)
+        fail_with_advice("the number of blocks in one launch; use more",
+                         "the largest grid had %zu threads, expected more than 1,024",
+                         widest);
+}
+
+static inline size_t fetched_by_wide_grids(const Observed *seen)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < listed_work(seen); i++)
+        if (seen->work[i].kind == KERNEL && seen->work[i].size > LARGEST_BLOCK)
+            bytes += bytes_fetched(&seen->work[i]);
+    return bytes;
+}
+
 #endif
