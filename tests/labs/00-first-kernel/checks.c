@@ -80,7 +80,8 @@ static const Observed *convert_on_device(size_t pixels)
 
 static void in_bounds(void)
 {
-    expect_no_reports(convert_on_device(1531));
+    convert_on_device(1531);
+    expect_no_reports_so_far();
 }
 
 static void memory_freed(void)

@@ -130,6 +130,9 @@ static void in_bounds(void)
     const Observed *seen = ring(NO_TROUBLE, samples, 101, 64);
     expect_stored(seen, bytes);
     expect_no_reports(seen);
+    // Not expect_no_reports_so_far: a refused launch is reported, whoever is to blame.
+    expect_no_reports(ring(NO_TROUBLE, 5, 9, 1024));
+    expect_no_reports(ring(NO_TROUBLE, 1031, 1, 1));
 }
 
 const Check checks[] = {

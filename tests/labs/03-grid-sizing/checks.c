@@ -69,7 +69,7 @@ static void in_bounds(void)
     const size_t width = 45, height = 37;
     const Observed *seen = turn(width, height);
     expect_kernel_work(seen, width * height * sizeof(uint32_t));
-    expect_no_reports(seen);
+    expect_no_reports_so_far();
 }
 
 static void many_threads(void)

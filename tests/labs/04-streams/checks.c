@@ -108,7 +108,8 @@ static void awkward_sizes(void)
 
 static void in_order(void)
 {
-    expect_no_reports(play());
+    play();
+    expect_no_reports_so_far();
 }
 
 // With a right answer and no race, the diagram leaves only two pairs that can overlap.

@@ -81,7 +81,8 @@ static void awkward_sizes(void)
 
 static void no_races(void)
 {
-    expect_no_reports(smooth_on_gpu());
+    smooth_on_gpu();
+    expect_no_reports_so_far();
 }
 
 static void expect_used(const char *name, int buffer)

@@ -83,8 +83,9 @@ static void ties(void)
 
 static void no_race(void)
 {
-    expect_no_reports(in_kernels(100));
-    expect_no_reports(in_kernels(5003));
+    in_kernels(100);
+    in_kernels(5003);
+    expect_no_reports_so_far();
 }
 
 static void shared_work(void)

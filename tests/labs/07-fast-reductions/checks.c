@@ -2,7 +2,7 @@
 #include "trial_layout.h"
 #include <math.h>
 
-enum { MOST_CLIPS = 600 };
+enum { MOST_CLIPS = 600, LONG_CLIP = 2051 };
 
 typedef struct {
     double peak, energy;
@@ -83,10 +83,10 @@ static void tiny_clips(void)
 
 static void one_launch(void)
 {
-    const Observed *seen = in_a_kernel(11, 135, 0);
-    expect_no_reports(seen);
-    expect_at_most("launches", seen->count[KERNEL], 1);
-    expect_no_reports(in_a_kernel(5, 5, 1));
+    expect_at_most("launches", in_a_kernel(11, 135, 0)->count[KERNEL], 1);
+    in_a_kernel(5, 5, 1);
+    in_a_kernel(3, LONG_CLIP, 3);
+    expect_no_reports_so_far();
 }
 
 static void warp_for_each(void)
@@ -104,7 +104,7 @@ static void warp_for_each(void)
 
 static void wide_loads(void)
 {
-    const size_t clips = 12, length = 2051, samples = clips * length;
+    const size_t clips = 12, length = LONG_CLIP, samples = clips * length;
     const Work *kernels = &in_a_kernel(clips, length, 0)->total[KERNEL];
     expect_at_most("load requests", kernels->load_requests, samples / 64);
     expect_at_most("bytes fetched", bytes_fetched(kernels),

@@ -64,9 +64,8 @@ static void no_races(void)
 
 static void in_bounds(void)
 {
-    const Observed *seen = shrink(27, 27);
-    expect_kernel_work(seen, 16);
-    expect_no_reports(seen);
+    expect_kernel_work(shrink(27, 27), 16);
+    expect_no_reports_so_far();
 }
 
 const Check checks[] = {

@@ -64,7 +64,9 @@ static void in_bounds(void)
     const size_t frames = 777, channels = 6;
     const Observed *seen = split(frames, channels);
     expect_kernel_work(seen, frames * channels * sizeof(float));
-    expect_no_reports(seen);
+    split(COUNTED_FRAMES, 15); // these fill the tile
+    split(COUNTED_FRAMES, 16);
+    expect_no_reports_so_far();
 }
 
 static void coalesced(void)

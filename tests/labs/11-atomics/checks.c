@@ -79,7 +79,7 @@ static void no_races(void)
     const unsigned regions = 301;
     const Observed *seen = tally(9001, regions, SIGNED);
     expect_kernel_work(seen, regions * sizeof(long long));
-    expect_no_reports(seen);
+    expect_no_reports_so_far();
 }
 
 static void few_atomics(Mix mix)

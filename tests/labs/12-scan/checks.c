@@ -81,6 +81,7 @@ static void extremes(void)
 static void in_order_anywhere(void)
 {
     in_launches(4099);
+    expect_no_reports_so_far();
 }
 
 static void many_blocks(void)

@@ -83,6 +83,7 @@ static void tiny_shapes(void)
 static void no_races(void)
 {
     in_a_kernel(35, 67, 69);
+    expect_no_reports_so_far();
 }
 
 static void few_fetches(void)

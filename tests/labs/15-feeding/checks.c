@@ -55,7 +55,7 @@ static void awkward_sizes(void)
 static void lent_buffer(void)
 {
     const Observed *seen = save(BIG, BIG_CAPACITY, 3);
-    expect_no_reports(seen);
+    expect_no_reports_so_far();
     expect_value("the number of staged downloads", (double)seen->total[DOWNLOAD].staged,
                  0, 0);
     expect_value("the number of pieces from outside h_staging", (double)noticed[NOT_LENT],

@@ -77,7 +77,8 @@ static void awkward_rivers(void)
 
 static void in_order(void)
 {
-    expect_no_reports(run_on_device());
+    run_on_device();
+    expect_no_reports_so_far();
 }
 
 static const Observed *run_as_graphs(void)

@@ -9,6 +9,10 @@
 __attribute__((noreturn, format(printf, 2, 3))) void
 fail_with_advice(const char *look_at, const char *format, ...);
 
+// For a lab's check on races and bounds: the simulator has reported nothing in any trial so
+// far, of any check. A trial that failed a check has been paid for, and is left out.
+void expect_no_reports_so_far(void);
+
 // Element i of a random input. Being a function of its index, it gives the answer with no
 // copy of the input, which the student's code could have changed.
 static inline uint32_t word_at(uint32_t key, size_t i)

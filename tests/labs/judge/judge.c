@@ -20,6 +20,7 @@ enum { SECONDS_FOR_A_TRIAL = 20 };
 
 // A trial, as the student is told of it.
 typedef struct {
+    unsigned number; // counts the trials from 1
     char input[200], failure[400];
     const char *advice; // in place of the check's look_at
     Printed printed;
@@ -30,6 +31,7 @@ static uint64_t random_state;
 static Trial trial;
 static int buffer_count;
 static Account now;
+static Account reported; // the first trial with a report that no check has minded
 static jmp_buf check_failed;
 
 uint32_t draw_word(void)
@@ -55,7 +57,8 @@ Trial *new_trial(const char *format, ...)
     while (buffer_count > 0)
         free(trial.buffer[--buffer_count]);
     memset(&trial, 0, sizeof trial);
-    memset(&now, 0, sizeof now);
+    static unsigned trials;
+    now = (Account){.number = ++trials};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(now.input, sizeof now.input, format, arguments);
@@ -101,6 +104,8 @@ const Observed *attempt(void)
         run_worker(worker, SECONDS_FOR_A_TRIAL, &trial, &observed, &now.printed);
     if (trouble)
         fail_check("%s", trouble);
+    if (observed.reports > 0 && !reported.number)
+        reported = now;
     return &observed;
 }
 
@@ -124,11 +129,24 @@ void expect_element(const char *name, size_t i, double got, double want, double 
     expect_value(element, got, want, tolerance);
 }
 
+static void fail_by_report(void)
+{
+    fail_with_advice("the simulator's report above",
+                     "the answer is right, but the simulator reported a mistake");
+}
+
 void expect_no_reports(const Observed *seen)
 {
     if (seen->reports > 0)
-        fail_with_advice("the simulator's report above",
-                         "the answer is right, but the simulator reported a mistake");
+        fail_by_report();
+}
+
+void expect_no_reports_so_far(void)
+{
+    if (reported.number) {
+        now = reported;
+        fail_by_report();
+    }
 }
 
 void expect_kernel_work(const Observed *seen, size_t bytes)
@@ -141,11 +159,14 @@ void expect_kernel_work(const Observed *seen, size_t bytes)
 
 static bool passes(const Check *check)
 {
-    memset(&now, 0, sizeof now);
-    if (setjmp(check_failed))
-        return false;
-    check->run();
-    return true;
+    now = (Account){0};
+    if (setjmp(check_failed) == 0) {
+        check->run();
+        return true;
+    }
+    if (reported.number == now.number)
+        reported.number = 0;
+    return false;
 }
 
 // Returns whether there was anything to show.
