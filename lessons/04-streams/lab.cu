@@ -30,6 +30,8 @@
  *   the player does its own warming up.
  * - Return without waiting for the GPU.
  * - The player has other streams. Your stages must not wait for them, or hold them up.
+ * - Before you return, give back each stream and event that you made, with
+ *   `cudaStreamDestroy` and `cudaEventDestroy`. An event from `mark` is yours too.
  *
  * You may destroy a stream or an event while work that uses it is still queued. The call
  * returns at once, and the work goes ahead.

@@ -29,7 +29,7 @@
  * - An upload, a kernel and a download must be free to run all three at once. On a long
  *   recording, that must hold for at least half of your launches.
  * - Nothing overwrites a part of a buffer that queued work has yet to use.
- * - When you return, `out` is complete.
+ * - When you return, `out` is complete, and your streams and events are destroyed.
  */
 #include "helper.h"
 

@@ -20,7 +20,7 @@
  * out of bounds, and copy nothing to the host. On a log of 50,000 readings, launch a
  * grid of more than 1,024 threads, and use at most one atomic for every ten
  * readings. You need none. Launch as often as you like, and allocate any scratch memory
- * yourself.
+ * yourself. Free it before you return: `cudaFree` waits for the kernels before it.
  */
 #include "helper.h"
 

@@ -15,7 +15,7 @@
  * totals need 64 bits. A region with no sales has a total of 0, and `INT_MIN` as its
  * largest. Both outputs start with rubbish in them.
  *
- * - Stay in bounds, have no races, and copy nothing to the host.
+ * - Stay in bounds, have no races, and copy nothing to the host. Free any memory that you allocate.
  * - For 60,000 sales in 100 regions, use at most 6,000 atomics on global memory, whether
  *   the sales are spread out or nearly all in one region. Each thread's call counts as
  *   one.

@@ -13,7 +13,7 @@
  * All three pointers are device pointers. There are `n` readings: perhaps none, and fewer
  * than 2^31^. Readings and the threshold may be negative. `d_kept` has room for `n`;
  * leave the part that you do not need as it is. `*d_count` starts with rubbish in it. You
- * may take working space with `cudaMalloc`.
+ * may take working space with `cudaMalloc`, and must free it before you return.
  *
  * - Stay in bounds, have no races, and copy nothing to the host.
  * - Use two to six launches, and no atomics on global memory. So do not look back, as the

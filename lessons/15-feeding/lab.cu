@@ -18,7 +18,7 @@
  *
  * The rules:
  *
- * - When you return, `sink` has had each byte exactly once.
+ * - When you return, `sink` has had each byte exactly once, and your streams and events are destroyed.
  * - Each piece is downloaded straight into `h_staging`, and handed to `sink` from there.
  *   Nothing reads or overwrites a part of it that is still in use.
  * - `sink` uses CUDA itself. Call it with your caller's current device.

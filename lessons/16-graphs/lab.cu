@@ -27,6 +27,8 @@
  *   the graph. It returns that day's count.
  * - Only `start_river` may instantiate graphs, and at most two.
  * - Make graphs by stream capture. Host memory that a graph copies must be pinned.
+ * - When `finish_river` returns, every buffer is freed, and every stream, event and
+ *   graph is destroyed.
  */
 #include "helper.h"
 

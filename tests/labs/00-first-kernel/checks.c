@@ -3,8 +3,6 @@
 
 enum { SPARE = 16 }; // bytes after the grey picture, which must stay as they are
 
-static Trial *trial;
-
 static uint8_t colour(uint32_t key, size_t i)
 {
     return (uint8_t)(word_at(key, i) >> 24);
@@ -14,7 +12,7 @@ typedef enum { ALONE, AFTER_AN_EMPTY_ONE } Kind;
 
 static const Observed *convert(size_t pixels, Kind kind)
 {
-    trial =
+    Trial *trial =
         new_trial("%sa picture of %zu pixel%s",
                   kind == AFTER_AN_EMPTY_ONE ? "a picture of 0 pixels, and then " : "",
                   pixels, pixels == 1 ? "" : "s");
@@ -87,8 +85,7 @@ static void in_bounds(void)
 static void memory_freed(void)
 {
     convert_on_device(700);
-    expect_value("the number of device bytes not freed", (double)trial->number[LEAKED], 0,
-                 0);
+    expect_no_leaks_so_far();
 }
 
 const Check checks[] = {

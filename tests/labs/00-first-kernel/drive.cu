@@ -3,21 +3,12 @@
 
 void make_grey(uint8_t *grey, const uint8_t *rgb, size_t pixels);
 
-static int64_t free_bytes(void)
-{
-    size_t bytes, total;
-    CHECK(cudaMemGetInfo(&bytes, &total));
-    return (int64_t)bytes;
-}
-
 void drive(Trial *trial)
 {
-    const int64_t before = free_bytes();
     uint8_t *grey = (uint8_t *)trial->buffer[GREY];
     const uint8_t *rgb = (const uint8_t *)trial->buffer[RGB];
     const size_t pixels = (size_t)trial->number[PIXELS];
     if (trial->number[EMPTY_FIRST])
         WATCH(make_grey(grey + pixels, rgb, 0)); // at the end, where any write shows
     WATCH(make_grey(grey, rgb, pixels));
-    trial->number[LEAKED] = before - free_bytes();
 }

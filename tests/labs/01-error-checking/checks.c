@@ -117,11 +117,9 @@ static void last_error_clear(void)
 
 static void nothing_leaked(void)
 {
-    for (Trouble trouble = HUGE_SOUND; trouble <= HUGE_BLOCK; trouble++) {
+    for (Trouble trouble = HUGE_SOUND; trouble <= HUGE_BLOCK; trouble++)
         provoke(trouble);
-        expect_value("the number of device bytes not freed",
-                     (double)trial->number[LEAKED], 0, 0);
-    }
+    expect_no_leaks_so_far();
 }
 
 static void in_bounds(void)

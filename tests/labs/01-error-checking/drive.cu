@@ -42,25 +42,16 @@ static cudaError_t crash_in_child(Trial *trial)
     return result;
 }
 
-static int64_t free_bytes(void)
-{
-    size_t bytes, total;
-    CHECK(cudaMemGetInfo(&bytes, &total));
-    return (int64_t)bytes;
-}
-
 void drive(Trial *trial)
 {
     const Trouble trouble = (Trouble)trial->number[TROUBLE];
     if (trouble == WILD_TABLE)
         trial->number[TROUBLED_RESULT] = crash_in_child(trial);
     const float *d_levels = (float *)on_device(trial, LEVELS);
-    const int64_t before = free_bytes();
     if (trouble != NO_TROUBLE && trouble != WILD_TABLE) {
         trial->number[TROUBLED_RESULT] = call(trial, trouble, d_levels);
         trial->number[LEFT_BEHIND] = cudaGetLastError();
     }
     trial->number[GOOD_RESULT] = call(trial, NO_TROUBLE, d_levels);
     CHECK(cudaGetLastError());
-    trial->number[LEAKED] = before - free_bytes();
 }

@@ -110,6 +110,7 @@ static void in_order(void)
 {
     play();
     expect_no_reports_so_far();
+    expect_no_leaks_so_far();
 }
 
 // With a right answer and no race, the diagram leaves only two pairs that can overlap.

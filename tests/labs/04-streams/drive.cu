@@ -40,4 +40,11 @@ void drive(Trial *trial)
         CHECK(cudaMemsetAsync(d_other + 8, 0, 4, other));
     }
     end_watching();
+
+    CHECK(cudaStreamDestroy(stream));
+    CHECK(cudaStreamDestroy(other));
+    CHECK(cudaStreamDestroy(probe));
+    CHECK(cudaFree(d_other));
+    if (playing)
+        CHECK(cudaFree(d_in));
 }

@@ -83,6 +83,7 @@ static void no_races(void)
 {
     smooth_on_gpu();
     expect_no_reports_so_far();
+    expect_no_leaks_so_far();
 }
 
 static void expect_used(const char *name, int buffer)

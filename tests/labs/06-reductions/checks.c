@@ -86,6 +86,7 @@ static void no_race(void)
     in_kernels(100);
     in_kernels(5003);
     expect_no_reports_so_far();
+    expect_no_leaks_so_far();
 }
 
 static void shared_work(void)

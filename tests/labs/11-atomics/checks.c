@@ -80,6 +80,7 @@ static void no_races(void)
     const Observed *seen = tally(9001, regions, SIGNED);
     expect_kernel_work(seen, regions * sizeof(long long));
     expect_no_reports_so_far();
+    expect_no_leaks_so_far();
 }
 
 static void few_atomics(Mix mix)

@@ -82,6 +82,7 @@ static void in_order_anywhere(void)
 {
     in_launches(4099);
     expect_no_reports_so_far();
+    expect_no_leaks_so_far();
 }
 
 static void many_blocks(void)

@@ -73,6 +73,7 @@ static void no_reports(void)
     const Observed *seen = scan(35, 9, 6, 37);
     expect_kernel_work(seen, sizeof(float) * 35 * 9 * 6);
     expect_no_reports_so_far();
+    expect_no_leaks_so_far();
 }
 
 static void few_loads(void)

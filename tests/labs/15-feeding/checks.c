@@ -60,6 +60,7 @@ static void lent_buffer(void)
                  0, 0);
     expect_value("the number of pieces from outside h_staging", (double)noticed[NOT_LENT],
                  0, 0);
+    expect_no_leaks_so_far();
 }
 
 static void callers_device(void)

@@ -93,4 +93,5 @@ void drive(Trial *trial)
     end_watching();
     sum_up_callers(trial->number);
     CHECK(cudaGetLastError());
+    CHECK(cudaFreeHost(h_lent));
 }

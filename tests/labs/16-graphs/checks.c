@@ -79,6 +79,7 @@ static void in_order(void)
 {
     run_on_device();
     expect_no_reports_so_far();
+    expect_no_leaks_so_far();
 }
 
 static const Observed *run_as_graphs(void)

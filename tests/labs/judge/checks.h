@@ -13,6 +13,10 @@ fail_with_advice(const char *look_at, const char *format, ...);
 // far, of any check. A trial that failed a check has been paid for, and is left out.
 void expect_no_reports_so_far(void);
 
+// The same for buffers, streams, events and graphs that were not given back. The lab's
+// drive must give back its own.
+void expect_no_leaks_so_far(void);
+
 // Element i of a random input. Being a function of its index, it gives the answer with no
 // copy of the input, which the student's code could have changed.
 static inline uint32_t word_at(uint32_t key, size_t i)

@@ -24,6 +24,7 @@ typedef struct {
     char input[200], failure[400];
     const char *advice; // in place of the check's look_at
     Printed printed;
+    Held leaked;
 } Account;
 
 static char *const *worker;
@@ -31,7 +32,7 @@ static uint64_t random_state;
 static Trial trial;
 static int buffer_count;
 static Account now;
-static Account reported; // the first trial with a report that no check has minded
+static Account reported, leaky; // the first trials with faults that no check has minded
 static jmp_buf check_failed;
 
 uint32_t draw_word(void)
@@ -106,6 +107,10 @@ const Observed *attempt(void)
         fail_check("%s", trouble);
     if (observed.reports > 0 && !reported.number)
         reported = now;
+    const Held left = now.leaked = observed.leaked;
+    if ((left.buffers > 0 || left.streams > 0 || left.events > 0 || left.graphs > 0) &&
+        !leaky.number)
+        leaky = now;
     return &observed;
 }
 
@@ -149,6 +154,27 @@ void expect_no_reports_so_far(void)
     }
 }
 
+static void expect_none_left(const char *what, int64_t left, const char *look_at)
+{
+    if (left > 0)
+        fail_with_advice(look_at, "%s: %lld, expected none", what, (long long)left);
+}
+
+void expect_no_leaks_so_far(void)
+{
+    if (!leaky.number)
+        return;
+    now = leaky;
+    expect_none_left("buffers not freed", now.leaked.buffers,
+                     "a cudaFree or cudaFreeHost for each buffer, before every return");
+    expect_none_left("streams not destroyed", now.leaked.streams,
+                     "a cudaStreamDestroy for each stream, before every return");
+    expect_none_left("events not destroyed", now.leaked.events,
+                     "a cudaEventDestroy for each event, also for those from mark");
+    expect_none_left("graphs not destroyed", now.leaked.graphs,
+                     "both cudaGraphDestroy and cudaGraphExecDestroy");
+}
+
 void expect_kernel_work(const Observed *seen, size_t bytes)
 {
     if (seen->total[DOWNLOAD].size > 0)
@@ -166,6 +192,8 @@ static bool passes(const Check *check)
     }
     if (reported.number == now.number)
         reported.number = 0;
+    if (leaky.number == now.number)
+        leaky.number = 0;
     return false;
 }
 

@@ -28,6 +28,11 @@ typedef struct {
     uint64_t from_graph;   // 1 if any did; in a total, how many pieces of work
 } Work;
 
+// As SimHeld. These are below 0 if more was given back than taken.
+typedef struct {
+    int64_t buffers, streams, events, graphs;
+} Held;
+
 // What the simulator saw while the student's code ran. All zero on a GPU.
 typedef struct {
     uint64_t reports;
@@ -36,6 +41,7 @@ typedef struct {
     uint8_t could_overlap[MOST_WORK][MOST_WORK];
     uint64_t count[FILL + 1]; // of each kind
     Work total[FILL + 1];     // the sums for each kind
+    Held leaked; // taken during drive and not given back, but for on_device's buffers
 } Observed;
 
 #endif

@@ -45,10 +45,21 @@ static void add_to(Work *sum, SimWork work)
     sum->from_graph += work.graph_launch != 0;
 }
 
+static Held leaked(void)
+{
+    const SimHeld held = sim_held();
+    Held left = {(int64_t)held.buffers, (int64_t)held.streams, (int64_t)held.events,
+                 (int64_t)held.graphs};
+    for (int k = 0; k < MOST_BUFFERS; k++)
+        left.buffers -= d_buffers[k] != NULL;
+    return left;
+}
+
 static void observe(void)
 {
     sim_set_step_budget(ULLONG_MAX);
     observed.reports = sim_report_count();
+    observed.leaked = leaked();
     observed.work_count = end_work - first_work;
     const size_t listed = min_size(observed.work_count, MOST_WORK);
     for (size_t i = 0; i < observed.work_count; i++) {
