@@ -2,6 +2,9 @@
 #include "trial_layout.h"
 #include <math.h>
 
+// A finding from each of 32 warps, where a struct may be loaded in three pieces.
+enum { LONGEST_PASS = 32 * 3 };
+
 // A log's other readings are from 1 to 21 degrees below its highest.
 typedef struct {
     size_t n;
@@ -97,6 +100,11 @@ static void shared_work(void)
     expect_at_most("atomics", kernels->global_atomics + kernels->shared_atomics, n / 10);
     if (kernels->shared_passes == 0)
         fail_check("no kernel used shared memory, expected a tree there");
+    if (kernels->longest_shared_loop > LONGEST_PASS)
+        fail_with_advice("halving the findings in each round, with many threads at work",
+                         "one thread read shared memory %zu times between two barriers, "
+                         "expected a tree",
+                         (size_t)kernels->longest_shared_loop);
     expect_wide_grid(seen);
 }
 
