@@ -92,8 +92,14 @@ static void good_calls(void)
 
 static void out_of_memory(void)
 {
-    provoke(HUGE_SOUND);
-    provoke(HUGE_TUNE);
+    for (Trouble trouble = HUGE_SOUND; trouble <= HUGE_TUNE; trouble++) {
+        provoke(trouble);
+        if (trial->number[TROUBLED_REPORTS] > 0) // a failed cudaMalloc makes none
+            fail_with_advice("the report above, and what each pointer holds if its "
+                             "cudaMalloc is skipped",
+                             "the first call returned the right error, but the simulator "
+                             "reported a mistake");
+    }
 }
 
 static void refused_launch(void)

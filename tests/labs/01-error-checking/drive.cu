@@ -51,6 +51,9 @@ void drive(Trial *trial)
     if (trouble != NO_TROUBLE && trouble != WILD_TABLE) {
         trial->number[TROUBLED_RESULT] = call(trial, trouble, d_levels);
         trial->number[LEFT_BEHIND] = cudaGetLastError();
+#ifdef CUDA_SIMULATOR
+        trial->number[TROUBLED_REPORTS] = (int64_t)sim_report_count();
+#endif
     }
     trial->number[GOOD_RESULT] = call(trial, NO_TROUBLE, d_levels);
     CHECK(cudaGetLastError());

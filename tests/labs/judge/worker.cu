@@ -19,6 +19,9 @@ void begin_watching(void)
     first_work = sim_work_count();
     sim_count_traffic(true);
     sim_set_step_budget(STEP_BUDGET);
+    // The student's variables come to lie here. One that is never set must not be 0 by luck.
+    char stack[16 << 10];
+    memset(stack, 0xa5, sizeof stack);
 }
 
 void end_watching(void)
