@@ -19,6 +19,7 @@ static const Observed *keep(size_t n, int threshold, Mix mix)
         new_trial("n = %zu, with %s above the threshold of %d", n, mixes[mix], threshold);
     trial->number[COUNT] = (int64_t)n;
     trial->number[THRESHOLD] = threshold;
+    trial->extra_steps = n * 2 * LARGEST_BLOCK; // each thread may add up its block, twice
     float *readings = add_buffer(n * sizeof *readings);
     // A spare element, so that a store past the end shows on a GPU too.
     float *kept = add_buffer((n + 1) * sizeof *kept);

@@ -15,6 +15,7 @@ typedef struct {
     int64_t number[MOST_NUMBERS];
     size_t bytes[MOST_BUFFERS];
     void *buffer[MOST_BUFFERS];
+    uint64_t extra_steps; // beyond the usual budget, where a right answer may need them
 } Trial;
 
 typedef enum { KERNEL, UPLOAD, DOWNLOAD, OTHER_COPY, FILL } WorkKind;

@@ -2,6 +2,7 @@
 #include "worker.h"
 
 static void *d_buffers[MOST_BUFFERS];
+static Trial running;
 static Observed observed;
 
 void *on_device(Trial *trial, int buffer)
@@ -10,15 +11,19 @@ void *on_device(Trial *trial, int buffer)
 }
 
 #ifdef CUDA_SIMULATOR
-// Over twice what any solution here takes in a trial.
-enum { STEP_BUDGET = 5000000 };
+enum { USUAL_STEPS = 5000000 };
 static size_t first_work, end_work;
+
+static void renew_budget(void)
+{
+    sim_set_step_budget(USUAL_STEPS + running.extra_steps);
+}
 
 void begin_watching(void)
 {
     first_work = sim_work_count();
     sim_count_traffic(true);
-    sim_set_step_budget(STEP_BUDGET);
+    renew_budget();
     // The student's variables come to lie here. One that is never set must not be 0 by luck.
     char stack[16 << 10];
     memset(stack, 0xa5, sizeof stack);
@@ -80,6 +85,7 @@ static void observe(void)
     }
 }
 #else
+static void renew_budget(void) {}
 void begin_watching(void) {}
 void end_watching(void) {}
 static void observe(void) {}
@@ -93,27 +99,27 @@ static void receive(void *data, size_t bytes)
 
 int main(void)
 {
-    Trial trial;
-    receive(&trial, sizeof trial);
+    receive(&running, sizeof running);
     for (int k = 0; k < MOST_BUFFERS; k++)
-        receive(trial.buffer[k] = checked_malloc(trial.bytes[k]), trial.bytes[k]);
+        receive(running.buffer[k] = checked_malloc(running.bytes[k]), running.bytes[k]);
 
-    drive(&trial);
+    renew_budget(); // a driver may call the student's code before it watches
+    drive(&running);
     CHECK(cudaDeviceSynchronize());
     for (int k = 0; k < MOST_BUFFERS; k++)
         if (d_buffers[k])
-            CHECK(cudaMemcpy(trial.buffer[k], d_buffers[k], trial.bytes[k],
+            CHECK(cudaMemcpy(running.buffer[k], d_buffers[k], running.bytes[k],
                              cudaMemcpyDeviceToHost));
     observe();
 
     FILE *reply = fdopen(REPLY_FD, "wb");
     if (!reply)
         FAIL(EXIT_USAGE, "the judge's reply file is not open");
-    fwrite(trial.number, 1, sizeof trial.number, reply);
+    fwrite(running.number, 1, sizeof running.number, reply);
     fwrite(&observed, 1, sizeof observed, reply);
     for (int k = 0; k < MOST_BUFFERS; k++) {
-        fwrite(trial.buffer[k], 1, trial.bytes[k], reply);
-        free(trial.buffer[k]);
+        fwrite(running.buffer[k], 1, running.bytes[k], reply);
+        free(running.buffer[k]);
     }
     return fclose(reply) != 0;
 }
