@@ -2,8 +2,7 @@
  * ## Lab: turn a photograph
  *
  * A scanner delivers its pictures lying on their side. Turn them a quarter turn
- * clockwise, on the GPU, whatever their size: a thumbnail, a strip one pixel wide and
- * seventy thousand long, or nothing at all.
+ * clockwise, on the GPU, whatever their size: a thumbnail, a strip that is one pixel by two million, either way round, or nothing at all.
  *
  * `make lab03` copies this file to `work/lab03.cu`. Edit that copy, and run
  * `make lab03 && ./lab03` to see your score. Allow about 45 minutes.

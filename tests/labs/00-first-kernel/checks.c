@@ -24,7 +24,9 @@ static const Observed *convert(size_t pixels, Kind kind)
     for (size_t i = 0; i < 3 * pixels; i++)
         rgb[i] = colour(key, i);
 
-    const Observed *seen = attempt();
+    const Observed *seen = attempt_on(pixels);
+    if (!seen)
+        return NULL;
     for (size_t i = 0; i < pixels; i++) {
         const int red = colour(key, 3 * i), green = colour(key, 3 * i + 1),
                   blue = colour(key, 3 * i + 2);
@@ -50,6 +52,7 @@ static void awkward_sizes(void)
     convert(257, ALONE);
     convert(1024, ALONE);
     convert(20001 + 2 * (size_t)draw_below(100), ALONE);
+    convert(PAST_1024_BLOCKS, ALONE);
 }
 
 // An empty picture alone would pass code that does nothing.
@@ -92,7 +95,8 @@ const Check checks[] = {
     {"a small picture", 3, ANYWHERE, small_picture,
      "which three bytes a thread reads, and the size and direction of each copy"},
     {"awkward sizes", 5, ANYWHERE, awkward_sizes,
-     "rounding the grid up, and whether the index uses blockIdx"},
+     "rounding the grid up, blockIdx in the index, and the order in <<<blocks, "
+     "threads>>>"},
     {"an empty picture", 2, ANYWHERE, empty_picture,
      "launching 0 blocks, which CUDA refuses"},
     {"in a kernel", 4, SIMULATOR_ONLY, in_a_kernel,

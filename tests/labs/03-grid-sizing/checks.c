@@ -17,7 +17,9 @@ static const Observed *offer(size_t capacity, size_t width, size_t height, bool 
     for (size_t i = 0; i < capacity; i++)
         in[i] = pixel(key, i);
 
-    const Observed *seen = attempt();
+    const Observed *seen = attempt_on(capacity);
+    if (!seen)
+        return NULL;
     expect_value("the value returned", (double)trial->number[ACCEPTED], fits, 0);
     const size_t pixels = fits ? width * height : 0;
     for (size_t i = 0; i < capacity; i++) {
@@ -48,7 +50,11 @@ static void awkward_sizes(void)
 
 static void long_strip(void)
 {
+    const size_t longest = 2100001; // past 65,535 blocks of 32
+    turn(1, 1031);
     turn(1, 70001);
+    turn(1, longest);
+    turn(longest, 1);
 }
 
 static void empty_picture(void)
@@ -85,7 +91,9 @@ const Check checks[] = {
      "where pixel (x, y) lands, and the length of an output row"},
     {"awkward sizes", 4, ANYWHERE, awkward_sizes,
      "rounding the grid up, and whether the index uses blockIdx"},
-    {"a long strip", 2, ANYWHERE, long_strip, "the limit of 65,535 blocks in y"},
+    {"a long strip", 2, ANYWHERE, long_strip,
+     "the limit of 65,535 blocks in y, and a stride loop if the grid can be smaller than "
+     "the picture"},
     {"an empty picture", 2, ANYWHERE, empty_picture,
      "dividing by 0, and launching 0 blocks"},
     {"garbage extents", 3, ANYWHERE, garbage_extents,

@@ -65,7 +65,9 @@ static const Observed *mix(size_t n, size_t delay, bool playing)
     for (size_t i = 0; i < n; i++)
         samples[IN][i] = in_at(sound, i);
 
-    const Observed *seen = attempt();
+    const Observed *seen = attempt_on(n);
+    if (!seen)
+        return NULL;
     expect_samples("d_loud", samples[LOUD], sound, loud_at);
     expect_samples("d_echo", samples[ECHO], sound, echo_at);
     expect_samples("d_fuzz", samples[FUZZ], sound, fuzz_at);
@@ -104,6 +106,7 @@ static void awkward_sizes(void)
     mix(257, 300, false);
     mix(33, SIZE_MAX, false);
     mix(5001 + draw_below(100), 1025 + draw_below(100), false);
+    mix(PAST_LAUNCH_SHAPE, 7, false);
 }
 
 static void in_order(void)

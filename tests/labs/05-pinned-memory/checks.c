@@ -68,6 +68,7 @@ static void short_recording(void)
 static void long_recording(void)
 {
     smooth(9001 + draw_below(100), 4, 4500);
+    smooth(20011, 2, 40000);
 }
 
 static void awkward_sizes(void)
@@ -142,7 +143,8 @@ const Check checks[] = {
     {"a short recording", 2, ANYWHERE, short_recording,
      "the zeros before the start, a signed division, and waiting for the last results"},
     {"a long recording", 3, ANYWHERE, long_recording,
-     "the samples before each chunk, and waiting before a buffer is read or refilled"},
+     "the samples before each chunk, a grid that covers it, and waiting before a buffer "
+     "is read or refilled"},
     {"awkward sizes", 3, ANYWHERE, awkward_sizes,
      "a short last chunk, slots that were never used, and room for the widest window"},
     {"no races and in bounds", 3, SIMULATOR_ONLY, no_races,

@@ -38,7 +38,9 @@ static const Observed *search(Log log)
     *degrees = 99; // the last log's answer, which would beat this one's
     *index = log.first == 0 ? 1 : 0;
 
-    const Observed *seen = attempt();
+    const Observed *seen = attempt_on(log.n);
+    if (!seen)
+        return NULL;
     expect_value("*d_degrees", *degrees, log.highest, 0);
     if (*index != log.first)
         fail_check("*d_index is %zu, expected %zu", *index, log.first);
@@ -70,6 +72,7 @@ static void awkward_sizes(void)
     one_peak(257, 255);
     one_peak(1025, 1024);
     one_peak(70001, 69001 + draw_below(600)); // past 256 blocks of 256
+    one_peak(PAST_1024_BLOCKS, PAST_1024_BLOCKS - 1 - draw_below(600));
 }
 
 static void below_zero(void)

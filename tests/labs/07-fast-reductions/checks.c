@@ -2,7 +2,7 @@
 #include "trial_layout.h"
 #include <math.h>
 
-enum { MOST_CLIPS = 600, LONG_CLIP = 2051 };
+enum { WARP = 32, MOST_CLIPS = PAST_LAUNCH_SHAPE / WARP, LONG_CLIP = 2051 };
 
 typedef struct {
     double peak, energy;
@@ -41,7 +41,9 @@ static const Observed *measure(size_t clips, size_t length, size_t offset)
     for (size_t clip = 0; clip < clips; clip++)
         want[clip] = record_clip(samples + offset + clip * length, length, clip);
 
-    const Observed *seen = attempt();
+    const Observed *seen = attempt_on(clips * WARP);
+    if (!seen)
+        return NULL;
     for (size_t clip = 0; clip < clips; clip++) {
         expect_element("d_peaks", clip, peaks[clip], want[clip].peak, 0);
         expect_element("d_energies", clip, energies[clip], want[clip].energy,
@@ -70,7 +72,7 @@ static void every_alignment(void)
 {
     measure(13, 131 + 2 * (size_t)draw_below(30), 0);
     measure(12, 640, 1 + draw_below(3));
-    measure(MOST_CLIPS - 1, 7, 2);
+    measure(599, 7, 2);
 }
 
 static void tiny_clips(void)
@@ -79,6 +81,7 @@ static void tiny_clips(void)
     measure(9, 2, 1);
     measure(3, 0, 1);
     measure(0, 5, 1);
+    measure(MOST_CLIPS, 1, 0);
 }
 
 static void one_launch(void)
@@ -117,7 +120,8 @@ const Check checks[] = {
     {"every alignment", 4, ANYWHERE, every_alignment,
      "each clip's own head and tail, and whether the clip's number uses blockIdx"},
     {"tiny and empty clips", 2, ANYWHERE, tiny_clips,
-     "a clip that is shorter than its head, and launching 0 blocks"},
+     "a clip that is shorter than its head, launching 0 blocks, and a grid with fewer "
+     "warps than clips"},
     {"one launch and in bounds", 3, SIMULATOR_ONLY, one_launch,
      "the last clip's tail, warps with no clip, and lanes that miss a shuffle"},
     {"a warp for each clip", 4, SIMULATOR_ONLY, warp_for_each,

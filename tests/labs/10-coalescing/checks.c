@@ -18,7 +18,9 @@ static const Observed *split(size_t frames, size_t channels)
     for (size_t i = 0; i < n; i++)
         in[i] = sample(key, i);
 
-    const Observed *seen = attempt();
+    const Observed *seen = attempt_on(frames);
+    if (!seen)
+        return NULL;
     for (size_t c = 0; c < channels; c++)
         for (size_t f = 0; f < frames; f++)
             expect_element("d_out", c * frames + f, out[c * frames + f],
@@ -57,6 +59,7 @@ static void awkward_sizes(void)
     split(1031, 1);
     split(521 + 2 * draw_below(100), 15);
     split(0, 2);
+    split(PAST_LAUNCH_SHAPE, 1);
 }
 
 static void in_bounds(void)
@@ -92,7 +95,8 @@ const Check checks[] = {
     {"a short recording", 2, ANYWHERE, short_recording,
      "where sample c of frame f is, and where it goes"},
     {"awkward sizes", 3, ANYWHERE, awkward_sizes,
-     "the last block's frames, the size of the tile, and launching 0 blocks"},
+     "the last block's frames, the size of the tile, and a grid that is empty or too "
+     "small"},
     {"in bounds with no races", 3, SIMULATOR_ONLY, in_bounds,
      "a guard for the read, another for the write, and the barrier between"},
     {"coalesced both ways", 5, SIMULATOR_ONLY, coalesced,

@@ -1,7 +1,8 @@
 #include "checks.h"
 #include "trial_layout.h"
 
-enum { MOST_READINGS = 66000, UNTOUCHED = -99999 };
+// Past 512 tiles of 512. Passing 1,024 of 1,024 would take a right answer seconds.
+enum { MOST_READINGS = 264000, UNTOUCHED = -99999 };
 typedef enum { SOME, SPELLS, ALL, NONE } Mix;
 
 // Of the readings that do not stay, a quarter equal the threshold.
@@ -38,7 +39,9 @@ static const Observed *keep(size_t n, int threshold, Mix mix)
     for (size_t i = 0; i <= n; i++)
         kept[i] = UNTOUCHED;
 
-    const Observed *seen = attempt();
+    const Observed *seen = attempt_on(n);
+    if (!seen)
+        return NULL;
     expect_value("*d_count", *count, (double)want_count, 0);
     for (size_t i = 0; i < want_count; i++)
         expect_element("d_kept", i, kept[i], want[i], 0);

@@ -53,6 +53,7 @@ static void awkward_extents(void)
     const int nx = 33 + (int)draw_below(6);
     scan(nx, 11, 9, nx);
     scan(3, 37, 5, 3);
+    scan(1000, 2, 2, 1000); // a layer is more than a block holds
 }
 
 static void padded_rows(void)

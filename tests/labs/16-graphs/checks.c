@@ -1,7 +1,7 @@
 #include "checks.h"
 #include "trial_layout.h"
 
-enum { MOST_STRETCHES = 3200, MOST_DAYS = 5, MOST_BYTES_A_DAY = 64 };
+enum { MOST_STRETCHES = PAST_LAUNCH_SHAPE, MOST_DAYS = 5, MOST_BYTES_A_DAY = 64 };
 
 static Trial *trial;
 
@@ -24,7 +24,8 @@ static const Observed *run_river(size_t n, unsigned steps, size_t day_count)
     uint32_t *before = add_buffer(n * sizeof *before),
              *after = add_buffer(n * sizeof *after);
     Forecast *days = add_buffer(day_count * sizeof *days);
-    uint32_t water[MOST_STRETCHES], flooded[MOST_DAYS];
+    static uint32_t water[MOST_STRETCHES];
+    uint32_t flooded[MOST_DAYS];
     for (size_t i = 0; i < n; i++)
         before[i] = water[i] = 1000 + draw_below(i % 7 ? 20000 : 90000);
     for (size_t d = 0; d < day_count; d++) {
@@ -34,7 +35,9 @@ static const Observed *run_river(size_t n, unsigned steps, size_t day_count)
         flooded[d] = pass_day(water, n, steps, days[d]);
     }
 
-    const Observed *seen = attempt();
+    const Observed *seen = attempt_on(n);
+    if (!seen)
+        return NULL;
     for (size_t d = 0; d < day_count; d++)
         expect_element("the count of day", d, days[d].flooded, flooded[d], 0);
     for (size_t i = 0; i < n; i++)
@@ -73,6 +76,7 @@ static void awkward_rivers(void)
     run_river(1, 1, 2);
     run_river(257, 9, 3);
     run_river(3001 + draw_below(100), 5, 2);
+    run_river(MOST_STRETCHES, 1, 1);
 }
 
 static void in_order(void)

@@ -5,6 +5,18 @@
 
 #include "judge.h"
 
+enum {
+    LARGEST_BLOCK = 1024,
+    LARGE_INPUT = 65535,
+    PAST_LAUNCH_SHAPE = 530003, // its most threads, on the simulator's first device
+    PAST_1024_BLOCKS = 1050011  // of the largest size
+};
+
+// As attempt, for an input of this many items. Above LARGE_INPUT a right answer may do
+// more work than a trial has room for. So there, traffic is not counted, and meeting a
+// limit is no failure: this returns NULL, and there is nothing to judge.
+const Observed *attempt_on(size_t items);
+
 // As fail_check, for a fault that the check's own look_at would not explain.
 __attribute__((noreturn, format(printf, 2, 3))) void
 fail_with_advice(const char *look_at, const char *format, ...);
@@ -61,8 +73,6 @@ static inline void expect_stored(const Observed *seen, size_t bytes)
     if (stored < bytes)
         fail_check("kernels stored at most %zu bytes, expected %zu", stored, bytes);
 }
-
-enum { LARGEST_BLOCK = 1024 };
 
 // Some one launch was too big for a block. Many small ones, in a loop, will not do.
 static inline void expect_wide_grid(const Observed *seen)

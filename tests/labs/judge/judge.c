@@ -18,6 +18,9 @@
 // Only a backstop: the simulator's step budget is what ends an endless loop.
 enum { SECONDS_FOR_A_TRIAL = 20 };
 
+// With the usual steps, enough for 65,535 blocks of 256. They take under a second.
+enum { STEPS_FOR_A_LARGE_INPUT = 15000000 };
+
 // A trial, as the student is told of it.
 typedef struct {
     unsigned number; // counts the trials from 1
@@ -98,13 +101,15 @@ void fail_with_advice(const char *look_at, const char *format, ...)
     fail_check("%s", failure);
 }
 
-const Observed *attempt(void)
+static const Observed *run_trial(bool may_meet_limit)
 {
     static Observed observed;
-    const char *trouble =
+    const NoReply trouble =
         run_worker(worker, SECONDS_FOR_A_TRIAL, &trial, &observed, &now.printed);
-    if (trouble)
-        fail_check("%s", trouble);
+    if (trouble.at_limit && may_meet_limit)
+        return NULL;
+    if (trouble.text)
+        fail_check("%s", trouble.text);
     if (observed.reports > 0 && !reported.number)
         reported = now;
     const Held left = now.leaked = observed.leaked;
@@ -112,6 +117,20 @@ const Observed *attempt(void)
         !leaky.number)
         leaky = now;
     return &observed;
+}
+
+const Observed *attempt(void)
+{
+    return run_trial(false);
+}
+
+const Observed *attempt_on(size_t items)
+{
+    if (items <= LARGE_INPUT)
+        return attempt();
+    trial.extra_steps = STEPS_FOR_A_LARGE_INPUT;
+    trial.uncounted = true;
+    return run_trial(true);
 }
 
 static bool is_near(double got, double want, double tolerance)

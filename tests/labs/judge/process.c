@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -127,8 +128,8 @@ static const char *crash_by(int killer)
     }
 }
 
-const char *run_worker(char *const *command, unsigned seconds, Trial *trial,
-                       Observed *observed, Printed *printed)
+NoReply run_worker(char *const *command, unsigned seconds, Trial *trial,
+                   Observed *observed, Printed *printed)
 {
     FILE *request = scratch_file(), *output = scratch_file();
     FILE *errors = scratch_file(), *reply = scratch_file();
@@ -152,9 +153,14 @@ const char *run_worker(char *const *command, unsigned seconds, Trial *trial,
     fclose(reply);
 
     const bool flooded = length >= limit, endless = timed_out || killer == SIGXCPU;
-    return flooded   ? "the program printed over 4 MB, and was stopped"
-           : endless ? "the program did not finish, and was stopped"
-           : replied ? NULL
-           : killer  ? crash_by(killer)
-                     : "the program ended before it had given an answer";
+    if (flooded)
+        return (NoReply){"the program printed over 4 MB, and was stopped", true};
+    if (endless)
+        return (NoReply){"the program did not finish, and was stopped", true};
+    if (replied)
+        return (NoReply){NULL, false};
+    if (killer)
+        return (NoReply){crash_by(killer), false};
+    return (NoReply){"the program ended before it had given an answer",
+                     strstr(printed->errors, "the step budget is spent") != NULL};
 }

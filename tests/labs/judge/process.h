@@ -11,8 +11,12 @@ typedef struct {
     char errors[MOST_PRINTED], output[MOST_PRINTED];
 } Printed;
 
-// Returns NULL, or why there was no reply.
-const char *run_worker(char *const *command, unsigned seconds, Trial *trial,
-                       Observed *observed, Printed *printed);
+typedef struct {
+    const char *text; // why there was no reply, or NULL if there was one
+    bool at_limit;    // it ran out of steps, time or room to print
+} NoReply;
+
+NoReply run_worker(char *const *command, unsigned seconds, Trial *trial,
+                   Observed *observed, Printed *printed);
 
 #endif

@@ -16,6 +16,7 @@ typedef struct {
     size_t bytes[MOST_BUFFERS];
     void *buffer[MOST_BUFFERS];
     uint64_t extra_steps; // beyond the usual budget, where a right answer may need them
+    bool uncounted;       // traffic is not counted, which saves time and memory
 } Trial;
 
 typedef enum { KERNEL, UPLOAD, DOWNLOAD, OTHER_COPY, FILL } WorkKind;

@@ -22,7 +22,7 @@ static void renew_budget(void)
 void begin_watching(void)
 {
     first_work = sim_work_count();
-    sim_count_traffic(true);
+    sim_count_traffic(!running.uncounted);
     renew_budget();
     // The student's variables come to lie here. One that is never set must not be 0 by luck.
     char stack[16 << 10];
