@@ -14,7 +14,7 @@
  * - Launch `filter` once, on the current device, and pass it the other four arguments.
  * - Use the largest block that can run there and is a whole number of warps. Take more
  *   than 48 KiB of shared memory if that allows a larger block.
- * - If not even one warp fits, launch nothing and return `false`. `scratch_bytes` comes
+ * - If not even one warp fits, launch nothing and return `false`, whatever `n` is. `scratch_bytes` comes
  *   from the plug-in, and may be absurd.
  * - Otherwise return `true`, also when `n` is 0. It is never above 2^30^.
  *

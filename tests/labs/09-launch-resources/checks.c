@@ -76,6 +76,7 @@ static void nothing_to_launch(void)
 {
     offer(PLAIN, 0, 0, 12, true);
     offer(PLAIN, 0, 33, 20000, false);
+    offer(PLAIN, 0, 0, 20000, false);
     offer(PLAIN, 0, 33, (size_t)1 << 59, false);
 }
 
@@ -95,6 +96,7 @@ const Check checks[] = {
     {"a shared array of its own", 4, ANYWHERE, own_array,
      "sharedSizeBytes, which counts against both limits"},
     {"nothing to launch", 3, ANYWHERE, nothing_to_launch,
-     "a grid of 0 blocks, a block of 0 threads, and a product that wraps"},
+     "a grid of 0 blocks, a product that wraps, and no room for a warp, even when n is "
+     "0"},
     {"other devices", 3, SIMULATOR_ONLY, other_devices, "which device you ask"},
     {0}};
