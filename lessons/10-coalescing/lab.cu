@@ -16,7 +16,7 @@
  * channels, and 0 to 2^30^ frames. Do the work in a kernel, in bounds and with no race.
  *
  * A right answer earns 8 points. The rest are for traffic, which the simulator counts on
- * about 2,000 frames of 3, 8 or 16 channels. The last two rows count only if the first is
+ * about 2,000 frames of 3, 8, 15 or 16 channels. The last two rows count only if the first is
  * met. For every 32 samples:
  *
  * | Count | Perfect | Allowed |

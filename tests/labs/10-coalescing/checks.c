@@ -87,8 +87,10 @@ static void full_warps(void)
 
 static void few_conflicts(void)
 {
-    for (size_t channels = 8; channels <= 16; channels *= 2)
-        expect_rate("passes", split_coalesced(channels)->shared_passes, channels, 6);
+    const size_t channels[] = {8, 15, 16};
+    for (size_t i = 0; i < 3; i++)
+        expect_rate("passes", split_coalesced(channels[i])->shared_passes, channels[i],
+                    6);
 }
 
 const Check checks[] = {
