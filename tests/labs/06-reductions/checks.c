@@ -2,8 +2,9 @@
 #include "trial_layout.h"
 #include <math.h>
 
-// A finding from each of 32 warps, where a struct may be loaded in three pieces.
-enum { LONGEST_PASS = 32 * 3 };
+// Just short of a pass over a block of 128. The 32 findings that the text allows may count
+// three times each, since a struct is loaded in pieces.
+enum { LONGEST_PASS = 126 };
 
 // A log's other readings are from 1 to 21 degrees below its highest.
 typedef struct {
