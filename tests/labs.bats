@@ -24,11 +24,22 @@ load common
     done
 }
 
+@test "a student's copy has all of the starter but its hints, and says where they are" {
+    enter_copy
+    for starter in lessons/*/lab.cu; do
+        copy=work/lab${starter:8:2}.cu
+        make -s "$copy" BACKEND=sim
+        has "$(cat "$copy")" "there are hints.*$starter"
+        diff <(sed '/::: hint/,/:::$/d; /^ \*$/d' "$starter") \
+            <(sed '/there are hints/,/lab\.cu/d; /^ \*$/d' "$copy")
+    done
+}
+
 @test "a lab that needs a GPU says so on the simulator, and is never graded" {
     [ -e tests/labs/17-cooperation/self-check.cu ] || skip "lab 17 has been replaced"
     enter_copy
     make -s lab17 BACKEND=sim
-    cmp lessons/17-*/lab.cu work/lab17.cu
+    grep -q 'void flood' work/lab17.cu
     run ./lab17
     has "$status $output" '^77 lab 17 needs a GPU and is not graded'
     [ -d solutions ] || return 0
@@ -117,7 +128,6 @@ answer() {
     git init -q . && commit first
     git clone -q . ../student
     make -s -C ../student lab03 BACKEND=sim
-    cmp lessons/03-*/lab.cu ../student/work/lab03.cu
     echo '// my own work' >>../student/work/lab03.cu
     for starter in lessons/03-*/lab.cu; do echo '// a newer starter' >>"$starter"; done
     commit second

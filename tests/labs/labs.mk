@@ -21,10 +21,12 @@ else ifeq ($(call lab_in,$(LABS),*),)
   $(error LABS is '$(LABS)', which has no lessons/NN-name/lab.cu)
 endif
 
-# No prerequisite: a newer starter must never replace a student's work.
+# No prerequisite: a newer starter must never replace a student's work. The copy takes
+# its name only when whole, since half of one would never be replaced either.
 $(ALL_LABS:%=work/lab%.cu): work/lab%.cu:
 	@mkdir -p work
-	@[ -e $@ ] || { cp $(call lab_starter,$*) $@ && echo "edit $@, your copy of the starter"; }
+	@[ -e $@ ] || { awk -f tests/labs/without-hints.awk $(call lab_starter,$*) >$@.new && \
+	    mv $@.new $@ && echo "edit $@, your copy of the starter"; }
 
 include tests/labs/judged-labs.mk
 include tests/labs/gpu-labs.mk
