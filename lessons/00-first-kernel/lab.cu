@@ -12,7 +12,9 @@
  * what your code printed, and what to look at. The official score comes from the
  * simulator, so it is the same on every machine. With a GPU,
  * `make lab00 BACKEND=gpu && ./lab00` runs your code on the card, and prints
- * `not checked here` for what only the simulator sees. The simulator stops code that takes far more steps than the work needs, as an endless loop does. Your copy leaves out the hints, which follow the lab in the book. Take them one at a time.
+ * `not checked here` for what only the simulator sees. The simulator stops code that
+ * takes far more steps than the work needs, as an endless loop does. Your copy leaves out
+ * the hints, which follow the lab in the book. Take them one at a time.
  *
  * `rgb` holds three bytes for each pixel: its red, its green and its blue. `grey` gets
  * one byte for each pixel. The eye is most sensitive to green, so in whole numbers that

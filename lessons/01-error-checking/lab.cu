@@ -15,15 +15,17 @@
  * `sound` and `codes` are host pointers. The table is on the device already, and is the
  * caller's to free. Give each of the two arrays a device buffer of its full size, and do
  * the work in a kernel that stays in bounds, in blocks of `threads` threads. Both counts
- * and `threads` are at least 1, and each size in bytes fits a `size_t`. Do not judge the arguments yourself: CUDA will.
+ * and `threads` are at least 1, and each size in bytes fits a `size_t`. Do not judge the
+ * arguments yourself: CUDA will.
  *
  * - Return `cudaSuccess`, or else the first error that CUDA gave. Either count may be too
  *   big for any GPU, `threads` may be too many, and `d_levels` may point nowhere, which
  *   crashes your kernel. After an error, `sound` may hold anything.
  * - Never exit. That rules out `CHECK`, and helpers that use it, such as `device_copy`.
  * - Whatever happens, free what you allocated, and leave the last error clear for the
- *   caller's next check. After a crash you can do neither, and need only return the
- *   error. `cudaFree(NULL)` does nothing, but freeing a pointer that you never set is a mistake.
+ *   caller's next check. Any call that fails leaves its error there. After a crash you
+ *   can do neither, and need only return the error. `cudaFree(NULL)` does nothing, but
+ *   freeing a pointer that you never set is a mistake.
  */
 #include "helper.h"
 
@@ -46,13 +48,13 @@ cudaError_t make_ringtone(float *sound, size_t sample_count, const uint8_t *code
  *
  * ::: hint
  * An early `return` skips the frees. Keep one `cudaError_t error`, and take each step
- * only `if (error == cudaSuccess)`. If both pointers
- * start as `NULL`, one ending serves every case.
+ * only `if (error == cudaSuccess)`. If both pointers start as `NULL`, one ending serves
+ * every case.
  * :::
  *
  * ::: hint
  * The launch's error comes from `cudaGetLastError`, and the kernel's from the copy back.
- * The frees must not overwrite `error`. A failed `cudaMalloc` also leaves its error as
- * the last error, so call `cudaGetLastError` once more before you return.
+ * The frees must not overwrite `error`. To clear what a failed `cudaMalloc` left, call
+ * `cudaGetLastError` once more before you return.
  * :::
  */

@@ -14,7 +14,8 @@
  * - A device is usable if it is not prohibited, and its `capability` is at least
  *   `minimum`, which is also written as 86 for 8.6. Any other device gets 0 frames.
  * - A usable device gets `frames * score / total`, rounded down. The score is
- *   `device_score`, and `total` is the sum of the usable devices' scores.
+ *   `device_score`, which needs 64 bits, and `total` is the sum of the usable devices'
+ *   scores.
  * - The frames left over all go to the usable device with the highest score, the first
  *   among equals.
  * - It returns `false` if no device is usable, and otherwise `true`.
@@ -22,12 +23,12 @@
  * So scores of 2, 5 and 3 share 19 frames as 3, 9 and 5, and the 2 left over make that
  * 3, 11 and 5.
  *
- * `render_film` makes that plan for the visible devices, of which there is at least one,
- * and returns what `plan_shares` did. It calls the studio's `render` once for each device
- * that has any frames, with that device current. Frames count from 0, and go out in the
- * order of the devices' numbers: here `render(0, 3)`, `render(3, 11)` and
- * `render(14, 5)`. The caller has buffers on its own current device, so that must be
- * current again when you return.
+ * `render_film` makes that plan from the `device_facts` of the visible devices, of which
+ * there is at least one, and returns what `plan_shares` did. It calls the studio's
+ * `render` once for each device that has any frames, with that device current. Frames
+ * count from 0, and go out in the order of the devices' numbers: here `render(0, 3)`,
+ * `render(3, 11)` and `render(14, 5)`. The caller has buffers on its own current device,
+ * so that must be current again when you return.
  */
 #include "helper.h"
 
@@ -49,7 +50,7 @@ bool render_film(size_t frames, int minimum, void (*render)(size_t first, size_t
 /**
  * ::: hint
  * No share is known until the total is, so `plan_shares` needs two loops. Both must skip
- * the same devices. `device_facts` gives `render_film` what the plan needs.
+ * the same devices.
  * :::
  *
  * ::: hint

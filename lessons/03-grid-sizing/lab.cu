@@ -2,7 +2,8 @@
  * ## Lab: turn a photograph
  *
  * A scanner delivers its pictures lying on their side. Turn them a quarter turn
- * clockwise, on the GPU, whatever their size: a thumbnail, a strip that is one pixel by two million, either way round, or nothing at all.
+ * clockwise, on the GPU, whatever their size: a thumbnail, a strip that is one pixel by
+ * two million, either way round, or nothing at all.
  *
  * `make lab03` copies this file to `work/lab03.cu`. Edit that copy, and run
  * `make lab03 && ./lab03` to see your score. Allow about 45 minutes.
@@ -35,8 +36,8 @@ bool turn_picture(uint32_t *d_out, const uint32_t *d_in, size_t capacity, size_t
 
 /**
  * ::: hint
- * Work it out for one pixel on paper. Row `y` ends up as a column. Which one, counted from
- * the left? And how long is a row of the output?
+ * Work it out for one pixel on paper. Row `y` ends up as a column. Which one, counted
+ * from the left? And how long is a row of the output?
  * :::
  *
  * ::: hint
@@ -45,8 +46,8 @@ bool turn_picture(uint32_t *d_out, const uint32_t *d_in, size_t capacity, size_t
  * :::
  *
  * ::: hint
- * A grid has at most 65,535 blocks in `y`, and the long strip may need more. A grid-stride
- * loop has no such limit. With one loop over all the pixels, `i % width` and `i / width`
- * give you `x` and `y`.
+ * A grid has at most 65,535 blocks in `y`, and the long strip may need more. A
+ * grid-stride loop has no such limit. With one loop over all the pixels, `i % width` and
+ * `i / width` give you `x` and `y`.
  * :::
  */

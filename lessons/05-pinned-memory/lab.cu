@@ -24,12 +24,17 @@
  *
  * The rules:
  *
- * - The samples take that route. Allocate and pin no other memory for them.
+ * - The samples take that route. The host makes the first and last moves itself, with
+ *   `memcpy`. Allocate and pin no other memory for them.
  * - No upload or download is staged: none has pageable memory at either end.
  * - An upload, a kernel and a download must be free to run all three at once. On a long
  *   recording, that must hold for at least half of your launches.
  * - Nothing overwrites a part of a buffer that queued work has yet to use.
  * - When you return, `out` is complete, and your streams and events are destroyed.
+ *
+ * The lesson had room for every chunk. Here each buffer must be cut into **slots**, which
+ * are used again and again. Three steps at once take at least three slots. Give each slot
+ * a stream, and sync that stream alone before you refill the slot.
  */
 #include "helper.h"
 
@@ -46,9 +51,8 @@ void smooth_recording(int32_t *out, const int32_t *in, size_t n, size_t window,
 
 /**
  * ::: hint
- * First get it right with one chunk at a time. The host moves samples into and out of the
- * pinned buffers itself, with `memcpy`. Which samples does a chunk's first result need?
- * And how many results can you then get from one buffer of input?
+ * First get it right with one chunk at a time. Which samples does a chunk's first result
+ * need? And how many results can you then get from one buffer of input?
  * :::
  *
  * ::: hint
@@ -57,8 +61,7 @@ void smooth_recording(int32_t *out, const int32_t *in, size_t n, size_t window,
  * :::
  *
  * ::: hint
- * Cut each buffer into three or four slots, give each slot a stream, and deal the chunks
- * out in turn. Before you refill a slot, wait for its stream alone, and copy its last
- * results to `out`. When the chunks run out, every slot may still hold results.
+ * Deal the chunks out to three or four slots in turn. Before you refill a slot, copy its
+ * last results to `out`. When the chunks run out, every slot may still hold results.
  * :::
  */

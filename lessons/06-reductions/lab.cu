@@ -17,11 +17,14 @@
  * answer. For an empty log, store `-INFINITY` and `SIZE_MAX`.
  *
  * Combine the threads' findings by a tree in shared memory, with no race and no access
- * out of bounds, and copy nothing to the host. One thread may go through 32 findings there by
- * itself, but not through a whole block's. On a log of 50,000 readings, launch a
- * grid of more than 1,024 threads, and use at most one atomic for every ten
- * readings. You need none. Launch as often as you like, and allocate any scratch memory
- * yourself. Free it before you return: `cudaFree` waits for the kernels before it.
+ * out of bounds, and copy nothing to the host. One thread may go through 32 findings
+ * there by itself, but not through a whole block's. On a log of 50,000 readings, launch a
+ * grid of more than 1,024 threads, and use at most one atomic for every ten readings. You
+ * need none.
+ *
+ * A `__device__` function may hold a `__shared__` array and barriers. Launch as often as
+ * you like, and allocate any scratch memory yourself. Free it before you return:
+ * `cudaFree` waits for the kernels before it.
  */
 #include "helper.h"
 

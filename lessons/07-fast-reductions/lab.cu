@@ -27,8 +27,9 @@
  *   hold. A request is one load by one warp, and it fetches each aligned piece of 32
  *   bytes that it touches.
  *
- * The simulator counts loads as you write them. So copy a `float4` into a variable
- * whole, and take its four parts from there.
+ * C's math functions, such as `fabsf` and `fmaxf`, work in a kernel. The simulator counts
+ * loads as you write them. So copy a `float4` into a variable whole, and take its four
+ * parts from there.
  */
 #include "helper.h"
 
@@ -44,8 +45,7 @@ void measure_clips(float *d_peaks, float *d_energies, const float *d_samples,
 /**
  * ::: hint
  * Get the answers right with plain loads first. A thread's index in the grid, divided by
- * 32, is its clip, and the remainder is its lane. `fabsf` and `fmaxf` work in a kernel.
- * What is the identity for a peak?
+ * 32, is its clip, and the remainder is its lane. What is the identity for a peak?
  * :::
  *
  * ::: hint

@@ -3,8 +3,8 @@
  *
  * A colleague has left, and you have inherited their code, with this bug report:
  *
- * > Since the last change, making a thumbnail crashes. Before that, some came out too dark,
- * > and wide ones were scrambled. Now and then the bottom edge looked odd, too.
+ * > Since the last change, making a thumbnail crashes. Before that, some came out too
+ * > dark, and wide ones were scrambled. Now and then the bottom edge looked odd, too.
  *
  * There are five bugs below, and each takes a line or two to mend. One hides another, so
  * mend what you are shown, and run again.
@@ -12,10 +12,10 @@
  * `make lab08` copies this file to `work/lab08.cu`. Edit that copy, and run
  * `make lab08 && ./lab08` to see your score. Allow about 45 minutes.
  *
- * A picture is `height` rows of `width` bytes, one row after another, and both extents are
- * from 1 to 65,535. It is cut into tiles of 8 by 8. The thumbnail has one pixel for each
- * tile, in the same order: the mean of the tile's pixels, rounded down. Tiles on the right
- * and bottom edges may be cut short, and then only the pixels that exist count.
+ * A picture is `height` rows of `width` bytes, one row after another, and both extents
+ * are from 1 to 65,535. It is cut into tiles of 8 by 8. The thumbnail has one pixel for
+ * each tile, in the same order: the mean of the tile's pixels, rounded down. Tiles on the
+ * right and bottom edges may be cut short, and then only the pixels that exist count.
  *
  * Both pointers are device pointers, to buffers with no room to spare. The work must stay
  * in a kernel, with no race, and no access outside a buffer, even a harmless one.
@@ -71,7 +71,8 @@ void make_thumbnail(uint8_t *d_out, const uint8_t *d_in, size_t width, size_t he
  * :::
  *
  * ::: hint
- * No tool sees the last two. Take a picture 20 wide and 11 high, and work out by hand, for
- * each of its six blocks, where the result goes and what the sum is divided by.
+ * The last two are in the arithmetic. One can show as two blocks that write the same
+ * pixel, and no tool sees the other. Take a picture 20 wide and 11 high, and work out by
+ * hand, for each of its six blocks, where the result goes and what the sum is divided by.
  * :::
  */

@@ -7,20 +7,25 @@
  * `make lab09` copies this file to `work/lab09.cu`. Edit that copy, and run
  * `make lab09 && ./lab09` to see your score. Allow about 45 minutes.
  *
- * A filter gives one thread to each of `n` pixels, and has a guard but no grid-stride loop.
- * Each thread of a block needs `scratch_bytes` of dynamic shared memory, which may be 0.
- * A filter may also have launch bounds, and `__shared__` arrays of its own.
+ * A filter gives one thread to each of `n` pixels, and has a guard but no grid-stride
+ * loop. Each thread of a block needs `scratch_bytes` of dynamic shared memory, which may
+ * be 0. A filter may also have launch bounds, and `__shared__` arrays of its own.
  *
  * - Launch `filter` once, on the current device, and pass it the other four arguments.
  * - Use the largest block that can run there and is a whole number of warps. Take more
  *   than 48 KiB of shared memory if that allows a larger block.
- * - If not even one warp fits, launch nothing and return `false`, whatever `n` is. `scratch_bytes` comes
- *   from the plug-in, and may be absurd.
+ * - If not even one warp fits, launch nothing and return `false`, whatever `n` is.
+ *   `scratch_bytes` comes from the plug-in, and may be absurd.
  * - Otherwise return `true`, also when `n` is 0. It is never above 2^30^.
  *
+ * A block's own arrays and its scratch count together, against the 48 KiB and against the
+ * device's `cudaDevAttrMaxSharedMemoryPerBlockOptin`. `cudaFuncGetAttributes` gives the
+ * size of the arrays as `sharedSizeBytes`. `cudaFuncAttributeMaxDynamicSharedMemorySize`
+ * is for the scratch alone, and setting it does no harm when that is little.
+ *
  * Find the block by asking, and not by trying: no CUDA call or launch may be refused. The
- * simulator has three devices with different limits. It knows nothing of registers, but the
- * question that reveals launch bounds covers registers too.
+ * simulator has three devices with different limits. It knows nothing of registers, but
+ * the question that reveals launch bounds covers registers too.
  */
 #include "helper.h"
 
@@ -41,14 +46,12 @@ bool run_filter(Filter *filter, uint32_t *d_out, const uint32_t *d_in, size_t n,
  * :::
  *
  * ::: hint
- * The device's `cudaDevAttrMaxSharedMemoryPerBlockOptin` covers both kinds of shared
- * memory, and so does the 48 KiB. `cudaFuncGetAttributes` gives the size of the kernel's
- * own arrays as `sharedSizeBytes`.
+ * The room for scratch is the most that the current device allows, less the kernel's own
+ * arrays.
  * :::
  *
  * ::: hint
- * Divide the room that is left by `scratch_bytes`, unless that is 0: a product could wrap.
- * Then set `cudaFuncAttributeMaxDynamicSharedMemorySize` to what the block needs. It does
- * no harm when that is little.
+ * Divide the room that is left by `scratch_bytes`, unless that is 0: a product could
+ * wrap. Then raise the kernel's limit to what the block needs, every time.
  * :::
  */

@@ -6,8 +6,8 @@
  *
  *     a0 b0 c0 a1 b1 c1 a2 b2 c2   ->   a0 a1 a2 b0 b1 b2 c0 c1 c2
  *
- * This is a transpose, but of a matrix so narrow that a square tile would leave most lanes
- * with nothing to read.
+ * This is a transpose, but of a matrix so narrow that a square tile would leave most
+ * lanes with nothing to read.
  *
  * `make lab10` copies this file to `work/lab10.cu`. Edit that copy, and run
  * `make lab10 && ./lab10` to see your score. Allow about 60 minutes.
@@ -16,8 +16,8 @@
  * channels, and 0 to 2^30^ frames. Do the work in a kernel, in bounds and with no race.
  *
  * A right answer earns 8 points. The rest are for traffic, which the simulator counts on
- * about 2,000 frames of 3, 8, 15 or 16 channels. The last two rows count only if the first is
- * met. For every 32 samples:
+ * about 2,000 frames of 3, 8, 15 or 16 channels. The last two rows count only if the
+ * first is met. For every 32 samples:
  *
  * | Count | Perfect | Allowed |
  * |---|---|---|

@@ -15,7 +15,8 @@
  * totals need 64 bits. A region with no sales has a total of 0, and `INT_MIN` as its
  * largest. Both outputs start with rubbish in them.
  *
- * - Stay in bounds, have no races, and copy nothing to the host. Free any memory that you allocate.
+ * - Stay in bounds, have no races, and copy nothing to the host. Free any memory that you
+ *   allocate.
  * - For 60,000 sales in 100 regions, use at most 6,000 atomics on global memory, whether
  *   the sales are spread out or nearly all in one region. Each thread's call counts as
  *   one.
@@ -24,7 +25,8 @@
  *
  * `atomicMax(&x, v)` raises an `int` to `v`, if it is lower. There is no `atomicAdd` for
  * `long long`, but there is one for `unsigned long long`. Cast the pointer and the value:
- * the sum has the same bits, for negative numbers too.
+ * the sum has the same bits, for negative numbers too. `cudaMemset` repeats one byte, so
+ * it cannot write `INT_MIN`.
  */
 #include "helper.h"
 #include <limits.h>
@@ -41,9 +43,9 @@ void tally_sales(long long *d_totals, int *d_largest, unsigned regions,
 
 /**
  * ::: hint
- * Get the answers right with two global atomics for each sale. `cudaMemset` repeats one
- * byte, so it cannot write `INT_MIN`. Set the starting values in a launch of their own:
- * inside the main kernel, one block could wipe out what another had added.
+ * Get the answers right with two global atomics for each sale. Set the starting values in
+ * a launch of their own: inside the main kernel, one block could wipe out what another
+ * had added.
  * :::
  *
  * ::: hint

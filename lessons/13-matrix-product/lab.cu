@@ -16,7 +16,8 @@
  * All three pointers are device pointers, to matrices stored row by row. `d_to_hub` is
  * `m` × `k`, `d_from_hub` is `k` × `n`, and `d_best` is `m` × `n` and starts with rubbish
  * in it. Any size may be 0, and none is over 100,000. Where there is no flight, the fare
- * is `INFINITY`, and so is the answer where there is no trip. Answers must be exact.
+ * is `INFINITY`, and so is the answer where there is no trip. Answers must be exact. C's
+ * `fminf` works in a kernel.
  *
  * Call one town, one hub and one resort a **route**. Traffic is measured on 128 towns, 32
  * hubs and 128 resorts.
@@ -24,7 +25,8 @@
  * - Stay in bounds, have no races, and copy nothing to the host.
  * - Fetch at most 3 bytes from global memory for every 4 routes.
  * - For full marks, also use at most one pass of shared memory for every 24 routes,
- *   counting loads and stores. One result for each thread takes about one for every 16.
+ *   counting every load and store that you write. One result for each thread takes about
+ *   one for every 16.
  */
 #include "helper.h"
 

@@ -1,9 +1,10 @@
 /**
  * ## Lab: save a checkpoint
  *
- * A long computation must save its state now and then, and stands still while it does. The
- * state lies on the device. A function called `sink` compresses and stores it piece by
- * piece, and is slow. Keep several cores busy with that, and let none wait for the link.
+ * A long computation must save its state now and then, and stands still while it does.
+ * The state lies on the device. A function called `sink` compresses and stores it piece
+ * by piece, and is slow. Keep several cores busy with that, and let none wait for the
+ * link.
  *
  * `make lab15` copies this file to `work/lab15.cu`. Edit that copy, and run
  * `make lab15 && ./lab15` to see your score. Allow about 60 minutes.
@@ -18,15 +19,17 @@
  *
  * The rules:
  *
- * - When you return, `sink` has had each byte exactly once, and your streams and events are destroyed.
+ * - When you return, `sink` has had each byte exactly once, and your streams and events
+ *   are destroyed.
  * - Each piece is downloaded straight into `h_staging`, and handed to `sink` from there.
  *   Nothing reads or overwrites a part of it that is still in use.
  * - `sink` uses CUDA itself. Call it with your caller's current device.
  * - On a state many times as big as `capacity`, `threads` host threads are at work
  *   together, and none hands over more than one and a half times its fair share. Your
  *   caller's thread may be one of them. Use POSIX threads, and join them.
- * - While `sink` works, that thread's next piece is on its way: queued, and not yet waited
- *   for. With one thread and a big state, that must hold for at least half of the calls.
+ * - While `sink` works, that thread's next piece is on its way: queued, and not yet
+ *   waited for. With one thread and a big state, that must hold for at least half of the
+ *   calls.
  */
 #include "helper.h"
 #include <pthread.h>

@@ -1,9 +1,9 @@
 /**
  * ## Lab: flood a maze
  *
- * Water is poured into one cell of a maze, and spreads a cell at each step: up, down, left
- * and right, but not into walls or over the edge. Find the step at which it reaches each
- * cell. Nobody knows beforehand how many steps there are, so the GPU must decide.
+ * Water is poured into one cell of a maze, and spreads a cell at each step: up, down,
+ * left and right, but not into walls or over the edge. Find the step at which it reaches
+ * each cell. Nobody knows beforehand how many steps there are, so the GPU must decide.
  *
  * This lab needs a GPU with cooperative launch. It checks itself, and is not graded.
  * `make lab17` copies this file to `work/lab17.cu`. Edit that copy, and run
@@ -16,12 +16,14 @@
  *     S # .         0 -1  4
  *     . . .   ->    1  2  3
  *
- * Use exactly one kernel launch, in `stream`, and do not wait for it or allocate memory. A
- * big maze must get at least a block for each SM. `d_note` is one `int` for your own use.
- * It and `d_steps` hold garbage at the start.
+ * Use exactly one kernel launch, in `stream`, and do not wait for it or allocate memory.
+ * A big maze must get at least a block for each SM. `d_note` is one `int` for your own
+ * use. It and `d_steps` hold garbage at the start.
  */
 #include "helper.h"
 #include <cooperative_groups.h>
+
+namespace cg = cooperative_groups;
 
 // TODO: a kernel
 
@@ -40,13 +42,14 @@ void flood(int *d_steps, const uint8_t *d_walls, int width, int height, int star
  * :::
  *
  * ::: hint
- * All threads must leave the loop in the same round, or the rest wait for ever. A flag that
- * is cleared each round is a trap: a fast block may clear it before a slow one has read it.
+ * All threads must leave the loop in the same round, or the rest wait for ever. A flag
+ * that is cleared each round is a trap: a fast block may clear it before a slow one has
+ * read it.
  * :::
  *
  * ::: hint
- * Keep in `*d_note` the highest step given out so far. It only grows, so nobody need clear
- * it. Round `r` has work if `*d_note >= r`, and a fast block that has already raised it
- * does not change that answer.
+ * Keep in `*d_note` the highest step given out so far. It only grows, so nobody need
+ * clear it. Round `r` has work if `*d_note >= r`, and a fast block that has already
+ * raised it does not change that answer.
  * :::
  */
