@@ -73,6 +73,7 @@ static void no_reports(void)
 {
     const Observed *seen = scan(35, 9, 6, 37);
     expect_kernel_work(seen, sizeof(float) * 35 * 9 * 6);
+    scan(64, 16, 16, 64); // this fills the tile
     expect_no_reports_so_far();
     expect_no_leaks_so_far();
 }
