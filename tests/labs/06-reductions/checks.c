@@ -2,8 +2,8 @@
 #include "trial_layout.h"
 #include <math.h>
 
-// Just short of a pass over a block of 128. The 32 findings that the text allows may count
-// three times each, since a struct is loaded in pieces.
+// Just short of a pass over a block of 128. The 32 findings that the text allows may
+// count three times each, since a struct is loaded in pieces.
 enum { LONGEST_PASS = 126 };
 
 // A log's other readings are from 1 to 21 degrees below its highest.

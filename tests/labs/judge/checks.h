@@ -1,5 +1,5 @@
-// What our labs' checks have in common. It is apart from judge.h, so that its names cannot
-// clash with those in a lab that does not include it.
+// What our labs' checks have in common. It is apart from judge.h, so that its names
+// cannot clash with those in a lab that does not include it.
 #ifndef LAB_CHECKS_H
 #define LAB_CHECKS_H
 
@@ -21,8 +21,8 @@ const Observed *attempt_on(size_t items);
 __attribute__((noreturn, format(printf, 2, 3))) void
 fail_with_advice(const char *look_at, const char *format, ...);
 
-// For a lab's check on races and bounds: the simulator has reported nothing in any trial so
-// far, of any check. A trial that failed a check has been paid for, and is left out.
+// For a lab's check on races and bounds: the simulator has reported nothing in any trial
+// so far, of any check. A trial that failed a check has been paid for, and is left out.
 void expect_no_reports_so_far(void);
 
 // The same for buffers, streams, events and graphs that were not given back. The lab's

@@ -3,8 +3,9 @@
 //   judge [--gpu] [--list] [--scores FILE] -- WORKER COMMAND...
 //
 // LAB_SEED, in hexadecimal, replaces the students' seed. --list prints each check's name
-// and points. --scores writes name, points earned, points possible and the failure's first
-// line, with tabs between. The status is 0 for full marks, 1 for less, and 2 for no score.
+// and points. --scores writes name, points earned, points possible and the failure's
+// first line, with tabs between. The status is 0 for full marks, 1 for less, and 2 for no
+// score.
 #include "checks.h"
 #include "process.h"
 #include <getopt.h>

@@ -10,8 +10,8 @@ typedef struct {
     const char *name; // a few plain words; also a column of the gradebook
     int points;
     enum { ANYWHERE, SIMULATOR_ONLY } where;
-    void (*run)(void); // earns the points by returning
-    const char *look_at;
+    void (*run)(void);   // earns the points by returning
+    const char *look_at; // shown unless a report or an earlier check explains the failure
 } Check;
 
 // Each lab defines this. It ends with a row of zeros.

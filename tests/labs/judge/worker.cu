@@ -24,7 +24,7 @@ void begin_watching(void)
     first_work = sim_work_count();
     sim_count_traffic(!running.uncounted);
     renew_budget();
-    // The student's variables come to lie here. One that is never set must not be 0 by luck.
+    // The student's variables will lie here. One that is never set must not be 0 by luck.
     char stack[16 << 10];
     memset(stack, 0xa5, sizeof stack);
 }
