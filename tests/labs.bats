@@ -116,8 +116,9 @@ answer() {
 }
 
 @test "a worker that cannot be started gets no score" {
-    local judges=(build/labs-*/03/judge)
-    run -2 "${judges[0]}" -- ./nonexistent
+    enter_copy
+    make -s lab03 BACKEND=sim
+    run -2 build/labs-*/03/judge -- ./nonexistent
     has "$output" '^./nonexistent: No such file or directory$'
 }
 
