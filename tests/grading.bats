@@ -78,6 +78,7 @@ END
     iconv -f UTF-8 -t UTF-16 "$SOLUTION" >"$CLASS/wide.cu"
     cp lessons/03-grid-sizing/lesson.cu "$CLASS/lesson.cu"
     echo 'int x = ;' >"$CLASS/typo.cu"
+    { cat "$SOLUTION" && echo 'void end_watching(void) {}'; } >"$CLASS/twice.cu"
     echo 'no zip' >"$CLASS/damaged.zip"
     head -c 2000000 /dev/zero >"$CLASS/large.cu"
     zip_of "$CLASS/packed.zip" lab03.cu "$CLASS/large.cu"
@@ -96,8 +97,10 @@ large||too-large
 packed||too-large
 lesson|0|wrong-lab
 typo|0|does-not-compile
+twice|0|does-not-compile
 END
     has "$output" 'two/a.cu, two/b.cu'
+    has "$output" 'twice: .*(multiple definition|duplicate symbol)'
     has "$output" 'it has no turn_picture'
     has "$(cat build/grades/lab03/typo.txt)" 'work/lab03.cu:1:[0-9]+: error'
 }
@@ -292,4 +295,26 @@ END
 cs_101_7_lab|20
 cs_101_8_lab|0
 END
+}
+
+@test "wide spaces stay in a name, and every file that is passed over is named" {
+    local name=$'A\xe3\x80\x80B\xc2\xa0C' # an ideographic space, and a no-break space
+    mkdir "$CLASS/$name"
+    touch "$CLASS/$name"/{a..g}.cu
+    cp "$STARTER" "$CLASS/$name/lab03.cu"
+    grade_trusted
+    has "$output" "$name: took .*/a.cu, .*/g.cu"
+    sheet student <<<"$name"
+}
+
+@test "the number in lab-10.cu is a lab's, and one that may be either is not guessed" {
+    mkdir "$CLASS"/{a,b}
+    cp solutions/10-*.cu "$CLASS/a/lab-10.cu"
+    cp solutions/11-*.cu "$CLASS/a/lab-11.cu"
+    cp "$STARTER" "$CLASS/b/lab-3.cu"
+    cp "$STARTER" "$CLASS/b/lab-4.cu"
+    grade_trusted LAB=10
+    has "$(cat build/grades/lab10.csv)" 'a,20,20,graded,.*a/lab-10.cu'
+    grade_trusted
+    has "$output" 'ambiguous: b: '
 }

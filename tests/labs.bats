@@ -24,11 +24,22 @@ load common
     done
 }
 
+@test "a student's copy has all of the starter but its hints, and says where they are" {
+    enter_copy
+    for starter in lessons/*/lab.cu; do
+        copy=work/lab${starter:8:2}.cu
+        make -s "$copy" BACKEND=sim
+        has "$(cat "$copy")" "there are hints.*$starter"
+        diff <(sed '/::: hint/,/:::$/d; /^ \*$/d' "$starter") \
+            <(sed '/there are hints/,/lab\.cu/d; /^ \*$/d' "$copy")
+    done
+}
+
 @test "a lab that needs a GPU says so on the simulator, and is never graded" {
     [ -e tests/labs/17-cooperation/self-check.cu ] || skip "lab 17 has been replaced"
     enter_copy
     make -s lab17 BACKEND=sim
-    cmp lessons/17-*/lab.cu work/lab17.cu
+    grep -q 'void flood' work/lab17.cu
     run ./lab17
     has "$status $output" '^77 lab 17 needs a GPU and is not graded'
     [ -d solutions ] || return 0
@@ -61,19 +72,54 @@ answer() {
     has "$output" 'FAIL +0/2 +a small picture.*input: 3 wide and 2 high.*d_out\[0\] is 0, expected [0-9]+.*look at: '
 }
 
+@test "a failure points at the report, or at an earlier check that explains it" {
+    [ -d solutions ] || skip "a handout has no solutions"
+    enter_copy
+    try_wrong() {
+        mkdir -p work
+        patch -s -o "work/lab$1.cu" solutions/"$1"-*.cu tests/labs/"$1"-*/wrong/"$2".patch
+        make -s "lab$1" BACKEND=sim
+        run -1 "./lab$1"
+    }
+    try_wrong 00 short-copy
+    has "$output" 'awkward sizes.*look at: the check "a small picture"'
+    try_wrong 00 no-guard
+    has "$output" "in bounds.*look at: the simulator's report above"
+    try_wrong 01 sync-only
+    has "$output" 'the last error left clear.*look at: the check "a refused launch"'
+    try_wrong 08 whole-tile-divisor
+    has "$output" 'in bounds.*look at: the check "tiles cut short"'
+}
+
 @test "success lines, an early exit, a crash, a flood and endless loops earn nothing" {
     need_lab03
     enter_copy
     answer 'puts("ok    2/2  a small picture\nscore: 20/20, on the simulator"); exit(0);'
     has "$output" 'ended before it had given an answer.*\| ok '
     answer 'abort();'
-    has "$output" 'the program crashed'
+    has "$output" 'the program crashed with SIGABRT'
+    answer 'exit(-1);'
+    [[ $output != *crashed* ]]
     answer 'for (;;) puts("more, and more, and more");'
     has "$output" 'printed over 4 MB'
     answer 'for (;;) {}'
     has "$output" 'lab03.cu:3: error: the step budget is spent'
     answer 'spin<<<1, 1>>>(out); return true;'
     has "$output" 'step budget is spent.*in kernel spin'
+}
+
+@test "what a student prints does not hide the simulator's report" {
+    need_lab03
+    enter_copy
+    answer 'for (int i = 0; i < 999; i++) puts("here"); spin<<<0, 1>>>(out); return true;'
+    has "$output" 'the launch of spin was refused.*\| here'
+}
+
+@test "a worker that cannot be started gets no score" {
+    enter_copy
+    make -s lab03 BACKEND=sim
+    run -2 build/labs-*/03/judge -- ./nonexistent
+    has "$output" '^./nonexistent: No such file or directory$'
 }
 
 @test "a student's file outlives make clean and a newer starter from git pull" {
@@ -83,7 +129,6 @@ answer() {
     git init -q . && commit first
     git clone -q . ../student
     make -s -C ../student lab03 BACKEND=sim
-    cmp lessons/03-*/lab.cu ../student/work/lab03.cu
     echo '// my own work' >>../student/work/lab03.cu
     for starter in lessons/03-*/lab.cu; do echo '// a newer starter' >>"$starter"; done
     commit second

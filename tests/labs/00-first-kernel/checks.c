@@ -1,21 +1,22 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
 enum { SPARE = 16 }; // bytes after the grey picture, which must stay as they are
 
-static Trial *trial;
-
-// Each byte is a function of its index, so the answer needs no copy of the input, which
-// the student's code could have changed.
 static uint8_t colour(uint32_t key, size_t i)
 {
-    const uint32_t x = (uint32_t)(i + key) * 2654435761U;
-    return (uint8_t)((x ^ x >> 15) * 2246822519U >> 24);
+    return (uint8_t)(word_at(key, i) >> 24);
 }
 
-static const Observed *convert(size_t pixels)
+typedef enum { ALONE, AFTER_AN_EMPTY_ONE } Kind;
+
+static const Observed *convert(size_t pixels, Kind kind)
 {
-    trial = new_trial("a picture of %zu pixel%s", pixels, pixels == 1 ? "" : "s");
+    Trial *trial =
+        new_trial("%sa picture of %zu pixel%s",
+                  kind == AFTER_AN_EMPTY_ONE ? "a picture of 0 pixels, and then " : "",
+                  pixels, pixels == 1 ? "" : "s");
+    trial->number[EMPTY_FIRST] = kind == AFTER_AN_EMPTY_ONE;
     trial->number[PIXELS] = (int64_t)pixels;
     uint8_t *rgb = add_buffer(3 * pixels);
     const uint8_t *grey = add_buffer(pixels + SPARE);
@@ -23,7 +24,9 @@ static const Observed *convert(size_t pixels)
     for (size_t i = 0; i < 3 * pixels; i++)
         rgb[i] = colour(key, i);
 
-    const Observed *seen = attempt();
+    const Observed *seen = attempt_on(pixels);
+    if (!seen)
+        return NULL;
     for (size_t i = 0; i < pixels; i++) {
         const int red = colour(key, 3 * i), green = colour(key, 3 * i + 1),
                   blue = colour(key, 3 * i + 2);
@@ -40,41 +43,37 @@ static const Observed *convert(size_t pixels)
 
 static void small_picture(void)
 {
-    convert(32);
+    convert(32, ALONE);
 }
 
 static void awkward_sizes(void)
 {
-    convert(1);
-    convert(257);
-    convert(1024);
-    convert(20001 + 2 * (size_t)draw_below(100));
+    convert(1, ALONE);
+    convert(257, ALONE);
+    convert(1024, ALONE);
+    convert(20001 + 2 * (size_t)draw_below(100), ALONE);
+    convert(PAST_1024_BLOCKS, ALONE);
 }
 
+// An empty picture alone would pass code that does nothing.
 static void empty_picture(void)
 {
-    convert(7);
-    convert(0);
+    convert(7, AFTER_AN_EMPTY_ONE);
 }
 
 static void in_a_kernel(void)
 {
     const size_t pixels = 5003;
-    const Work *kernels = &convert(pixels)->total[KERNEL];
-    const size_t loaded = 32 * kernels->load_sectors;
-    const size_t stored = 32 * (kernels->store_sectors + kernels->global_atomics);
-    if (loaded < 3 * pixels)
-        fail_check("kernels read at most %zu bytes, expected %zu", loaded, 3 * pixels);
-    if (stored < pixels)
-        fail_check("kernels stored at most %zu bytes, expected %zu", stored, pixels);
-    if (kernels->size <= 1024) // a thread that takes a few pixels will do
-        fail_check("%zu threads ran, expected one for each pixel", (size_t)kernels->size);
+    const Observed *seen = convert(pixels, ALONE);
+    expect_fetched(seen, 3 * pixels);
+    expect_stored(seen, pixels);
+    expect_wide_grid(seen); // a thread that takes a few pixels will do
 }
 
 // Code that leaves the device alone would pass the next two checks with no effort.
 static const Observed *convert_on_device(size_t pixels)
 {
-    const Observed *seen = convert(pixels);
+    const Observed *seen = convert(pixels, ALONE);
     if (seen->count[KERNEL] == 0)
         fail_check("the answer is right, but no kernel was launched");
     return seen;
@@ -82,21 +81,22 @@ static const Observed *convert_on_device(size_t pixels)
 
 static void in_bounds(void)
 {
-    expect_no_reports(convert_on_device(1531));
+    convert_on_device(1531);
+    expect_no_reports_so_far();
 }
 
 static void memory_freed(void)
 {
     convert_on_device(700);
-    expect_value("the number of device bytes not freed", (double)trial->number[LEAKED], 0,
-                 0);
+    expect_no_leaks_so_far();
 }
 
 const Check checks[] = {
     {"a small picture", 3, ANYWHERE, small_picture,
      "which three bytes a thread reads, and the size and direction of each copy"},
     {"awkward sizes", 5, ANYWHERE, awkward_sizes,
-     "rounding the grid up, and whether the index uses blockIdx"},
+     "rounding the grid up, blockIdx in the index, and the order in <<<blocks, "
+     "threads>>>"},
     {"an empty picture", 2, ANYWHERE, empty_picture,
      "launching 0 blocks, which CUDA refuses"},
     {"in a kernel", 4, SIMULATOR_ONLY, in_a_kernel,

@@ -1,4 +1,4 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
 // The values of cudaError_t that this lab meets. The judge is built without CUDA.
@@ -92,8 +92,14 @@ static void good_calls(void)
 
 static void out_of_memory(void)
 {
-    provoke(HUGE_SOUND);
-    provoke(HUGE_TUNE);
+    for (Trouble trouble = HUGE_SOUND; trouble <= HUGE_TUNE; trouble++) {
+        provoke(trouble);
+        if (trial->number[TROUBLED_REPORTS] > 0) // a failed cudaMalloc makes none
+            fail_with_advice("the report above, and what each pointer holds if its "
+                             "cudaMalloc is skipped",
+                             "the first call returned the right error, but the simulator "
+                             "reported a mistake");
+    }
 }
 
 static void refused_launch(void)
@@ -117,22 +123,20 @@ static void last_error_clear(void)
 
 static void nothing_leaked(void)
 {
-    for (Trouble trouble = HUGE_SOUND; trouble <= HUGE_BLOCK; trouble++) {
+    for (Trouble trouble = HUGE_SOUND; trouble <= HUGE_BLOCK; trouble++)
         provoke(trouble);
-        expect_value("the number of device bytes not freed",
-                     (double)trial->number[LEAKED], 0, 0);
-    }
+    expect_no_leaks_so_far();
 }
 
 static void in_bounds(void)
 {
     const size_t samples = 1531, bytes = samples * sizeof(float);
     const Observed *seen = ring(NO_TROUBLE, samples, 101, 64);
-    const Work *kernels = &seen->total[KERNEL];
-    const size_t stored = 32 * (kernels->store_sectors + kernels->global_atomics);
-    if (stored < bytes)
-        fail_check("kernels stored at most %zu bytes, expected %zu", stored, bytes);
+    expect_stored(seen, bytes);
     expect_no_reports(seen);
+    // Not expect_no_reports_so_far: a refused launch is reported, whoever is to blame.
+    expect_no_reports(ring(NO_TROUBLE, 5, 9, 1024));
+    expect_no_reports(ring(NO_TROUBLE, 1031, 1, 1));
 }
 
 const Check checks[] = {

@@ -1,4 +1,4 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
 enum { UNTOUCHED = -1, LONG_N = 4099, LONG_WINDOW = 5, LONG_CAPACITY = 1001 };
@@ -6,13 +6,9 @@ enum { UNTOUCHED = -1, LONG_N = 4099, LONG_WINDOW = 5, LONG_CAPACITY = 1001 };
 // The four buffers on loan, as the latest trial left them.
 static const int32_t *lent[H_DOWN + 1];
 
-// Each sample is a function of its index, so the answer needs no copy of the input, which
-// the student's code could have changed.
 static int32_t sample(uint32_t key, size_t i)
 {
-    uint32_t x = (uint32_t)(i + key) * 2654435761U;
-    x = (x ^ (x >> 15)) * 2246822519U;
-    return (int32_t)(x >> 16) - 32768;
+    return (int32_t)(word_at(key, i) >> 16) - 32768;
 }
 
 static const Observed *smooth(size_t n, size_t window, size_t capacity)
@@ -59,8 +55,7 @@ static const Observed *smooth_on_gpu(void)
 {
     const Observed *seen = smooth(LONG_N, LONG_WINDOW, LONG_CAPACITY);
     expect_bytes("uploads moved", seen->total[UPLOAD].size);
-    expect_bytes("kernels stored at most", 32 * (seen->total[KERNEL].store_sectors +
-                                                 seen->total[KERNEL].global_atomics));
+    expect_stored(seen, LONG_N * sizeof(int32_t));
     expect_bytes("downloads moved", seen->total[DOWNLOAD].size);
     return seen;
 }
@@ -73,6 +68,7 @@ static void short_recording(void)
 static void long_recording(void)
 {
     smooth(9001 + draw_below(100), 4, 4500);
+    smooth(20011, 2, 40000);
 }
 
 static void awkward_sizes(void)
@@ -86,7 +82,9 @@ static void awkward_sizes(void)
 
 static void no_races(void)
 {
-    expect_no_reports(smooth_on_gpu());
+    smooth_on_gpu();
+    expect_no_reports_so_far();
+    expect_no_leaks_so_far();
 }
 
 static void expect_used(const char *name, int buffer)
@@ -127,7 +125,7 @@ static void three_at_once(void)
 {
     const Observed *seen = smooth_on_gpu();
     expect_no_reports(seen);
-    const size_t listed = seen->work_count < MOST_WORK ? seen->work_count : MOST_WORK;
+    const size_t listed = listed_work(seen);
     size_t launches = 0, overlapped = 0;
     for (size_t i = 0; i < listed; i++) {
         if (seen->work[i].kind != KERNEL)
@@ -145,7 +143,8 @@ const Check checks[] = {
     {"a short recording", 2, ANYWHERE, short_recording,
      "the zeros before the start, a signed division, and waiting for the last results"},
     {"a long recording", 3, ANYWHERE, long_recording,
-     "the samples before each chunk, and waiting before a buffer is read or refilled"},
+     "the samples before each chunk, a grid that covers it, and waiting before a buffer "
+     "is read or refilled"},
     {"awkward sizes", 3, ANYWHERE, awkward_sizes,
      "a short last chunk, slots that were never used, and room for the widest window"},
     {"no races and in bounds", 3, SIMULATOR_ONLY, no_races,

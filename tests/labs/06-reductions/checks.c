@@ -1,6 +1,10 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 #include <math.h>
+
+// Just short of a pass over a block of 128. The 32 findings that the text allows may
+// count three times each, since a struct is loaded in pieces.
+enum { LONGEST_PASS = 126 };
 
 // A log's other readings are from 1 to 21 degrees below its highest.
 typedef struct {
@@ -23,20 +27,22 @@ static const Observed *search(Log log)
                                    log.n, log.highest, log.first,
                                    log.tie_every > 0 ? " and again later" : "");
     trial->number[COUNT] = (int64_t)log.n;
+    trial->extra_steps = 15000000; // for a fixed grid of 1,024 blocks of 1,024
     float *readings = add_buffer((log.n > 0 ? log.n : 1) * sizeof *readings);
     float *degrees = add_buffer(sizeof *degrees);
     size_t *index = add_buffer(sizeof *index);
     for (size_t i = 0; i < log.n; i++)
         readings[i] = log.highest - 1 - 20 * draw_float();
-    for (size_t i = log.first; i<log.n; i += log.tie_every> 0 ? log.tie_every : log.n)
+    const size_t gap = log.tie_every > 0 ? log.tie_every : log.n;
+    for (size_t i = log.first; i < log.n; i += gap)
         readings[i] = log.highest;
     *degrees = 99; // the last log's answer, which would beat this one's
     *index = log.first == 0 ? 1 : 0;
 
-    const Observed *seen = attempt();
-    if (*degrees != log.highest) // expect_value cannot compare infinities
-        fail_check("*d_degrees is %.9g, expected %.9g", isnan(*degrees) ? NAN : *degrees,
-                   log.highest);
+    const Observed *seen = attempt_on(log.n);
+    if (!seen)
+        return NULL;
+    expect_value("*d_degrees", *degrees, log.highest, 0);
     if (*index != log.first)
         fail_check("*d_index is %zu, expected %zu", *index, log.first);
     return seen;
@@ -51,10 +57,7 @@ static const Observed *in_kernels(size_t n)
 {
     const Observed *seen = one_peak(n, n / 2 + draw_below((uint32_t)(n / 2)));
     expect_kernel_work(seen, sizeof(float));
-    const size_t loaded = 32 * (size_t)seen->total[KERNEL].load_sectors;
-    if (loaded < n * sizeof(float))
-        fail_check("kernels loaded at most %zu bytes, expected the log's %zu", loaded,
-                   n * sizeof(float));
+    expect_fetched(seen, n * sizeof(float));
     return seen;
 }
 
@@ -70,6 +73,7 @@ static void awkward_sizes(void)
     one_peak(257, 255);
     one_peak(1025, 1024);
     one_peak(70001, 69001 + draw_below(600)); // past 256 blocks of 256
+    one_peak(PAST_1024_BLOCKS, PAST_1024_BLOCKS - 1 - draw_below(600));
 }
 
 static void below_zero(void)
@@ -87,8 +91,10 @@ static void ties(void)
 
 static void no_race(void)
 {
-    expect_no_reports(in_kernels(100));
-    expect_no_reports(in_kernels(5003));
+    in_kernels(100);
+    in_kernels(5003);
+    expect_no_reports_so_far();
+    expect_no_leaks_so_far();
 }
 
 static void shared_work(void)
@@ -96,19 +102,15 @@ static void shared_work(void)
     const size_t n = 50000;
     const Observed *seen = in_kernels(n);
     const Work *kernels = &seen->total[KERNEL];
-    const size_t atomics = (size_t)(kernels->global_atomics + kernels->shared_atomics);
-    if (atomics > n / 10)
-        fail_check("%zu atomics ran, expected at most %zu", atomics, n / 10);
+    expect_at_most("atomics", kernels->global_atomics + kernels->shared_atomics, n / 10);
     if (kernels->shared_passes == 0)
         fail_check("no kernel used shared memory, expected a tree there");
-
-    size_t widest = 0;
-    for (size_t i = 0; i < MOST_WORK && i < seen->work_count; i++)
-        if (seen->work[i].kind == KERNEL && seen->work[i].size > widest)
-            widest = (size_t)seen->work[i].size;
-    if (widest <= 1024)
-        fail_check("the largest launch had %zu threads, expected more than 1,024",
-                   widest);
+    if (kernels->longest_shared_loop > LONGEST_PASS)
+        fail_with_advice("halving the findings in each round, with many threads at work",
+                         "one thread read shared memory %zu times between two barriers, "
+                         "expected a tree",
+                         (size_t)kernels->longest_shared_loop);
+    expect_wide_grid(seen);
 }
 
 const Check checks[] = {

@@ -1,8 +1,8 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 #include <math.h>
 
-enum { MOST_CLIPS = 600 };
+enum { WARP = 32, MOST_CLIPS = PAST_LAUNCH_SHAPE / WARP, LONG_CLIP = 2051 };
 
 typedef struct {
     double peak, energy;
@@ -41,7 +41,9 @@ static const Observed *measure(size_t clips, size_t length, size_t offset)
     for (size_t clip = 0; clip < clips; clip++)
         want[clip] = record_clip(samples + offset + clip * length, length, clip);
 
-    const Observed *seen = attempt();
+    const Observed *seen = attempt_on(clips * WARP);
+    if (!seen)
+        return NULL;
     for (size_t clip = 0; clip < clips; clip++) {
         expect_element("d_peaks", clip, peaks[clip], want[clip].peak, 0);
         expect_element("d_energies", clip, energies[clip], want[clip].energy,
@@ -57,17 +59,8 @@ static const Observed *in_a_kernel(size_t clips, size_t length, size_t offset)
 {
     const Observed *seen = measure(clips, length, offset);
     expect_kernel_work(seen, 2 * clips * sizeof(float));
-    const size_t loaded = 32 * (size_t)seen->total[KERNEL].load_sectors;
-    if (loaded < clips * length * sizeof(float))
-        fail_check("kernels loaded at most %zu bytes, expected the samples' %zu", loaded,
-                   clips * length * sizeof(float));
+    expect_fetched(seen, clips * length * sizeof(float));
     return seen;
-}
-
-static void expect_at_most(const char *what, uint64_t got, size_t most)
-{
-    if (got > most)
-        fail_check("%s: %zu, expected at most %zu", what, (size_t)got, most);
 }
 
 static void few_clips(void)
@@ -79,7 +72,7 @@ static void every_alignment(void)
 {
     measure(13, 131 + 2 * (size_t)draw_below(30), 0);
     measure(12, 640, 1 + draw_below(3));
-    measure(MOST_CLIPS - 1, 7, 2);
+    measure(599, 7, 2);
 }
 
 static void tiny_clips(void)
@@ -88,35 +81,36 @@ static void tiny_clips(void)
     measure(9, 2, 1);
     measure(3, 0, 1);
     measure(0, 5, 1);
+    measure(MOST_CLIPS, 1, 0);
 }
 
 static void one_launch(void)
 {
-    const Observed *seen = in_a_kernel(11, 135, 0);
-    expect_no_reports(seen);
-    expect_at_most("launches", seen->count[KERNEL], 1);
-    expect_no_reports(in_a_kernel(5, 5, 1));
+    expect_at_most("launches", in_a_kernel(11, 135, 0)->count[KERNEL], 1);
+    in_a_kernel(5, 5, 1);
+    in_a_kernel(3, LONG_CLIP, 3);
+    expect_no_reports_so_far();
 }
 
 static void warp_for_each(void)
 {
     const size_t clips = 100;
-    const Work *kernels = &in_a_kernel(clips, 67, 0)->total[KERNEL];
+    const Observed *seen = in_a_kernel(clips, 67, 0);
+    const Work *kernels = &seen->total[KERNEL];
     expect_at_most("uses of shared memory", kernels->shared_passes, 0);
     expect_at_most("barriers", kernels->barriers, 0);
     expect_at_most("atomics", kernels->global_atomics + kernels->shared_atomics, 0);
     // The results need two for each clip.
     expect_at_most("pieces of 32 bytes stored to", kernels->store_sectors, 4 * clips);
-    if (kernels->size <= 1024)
-        fail_check("%zu threads ran, expected more than 1,024", (size_t)kernels->size);
+    expect_wide_grid(seen);
 }
 
 static void wide_loads(void)
 {
-    const size_t clips = 12, length = 2051, samples = clips * length;
+    const size_t clips = 12, length = LONG_CLIP, samples = clips * length;
     const Work *kernels = &in_a_kernel(clips, length, 0)->total[KERNEL];
     expect_at_most("load requests", kernels->load_requests, samples / 64);
-    expect_at_most("bytes fetched", 32 * kernels->load_sectors,
+    expect_at_most("bytes fetched", bytes_fetched(kernels),
                    samples * sizeof(float) * 3 / 2);
 }
 
@@ -126,7 +120,8 @@ const Check checks[] = {
     {"every alignment", 4, ANYWHERE, every_alignment,
      "each clip's own head and tail, and whether the clip's number uses blockIdx"},
     {"tiny and empty clips", 2, ANYWHERE, tiny_clips,
-     "a clip that is shorter than its head, and launching 0 blocks"},
+     "a clip that is shorter than its head, launching 0 blocks, and a grid with fewer "
+     "warps than clips"},
     {"one launch and in bounds", 3, SIMULATOR_ONLY, one_launch,
      "the last clip's tail, warps with no clip, and lanes that miss a shuffle"},
     {"a warp for each clip", 4, SIMULATOR_ONLY, warp_for_each,

@@ -1,4 +1,4 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
 enum { SIDE = 8, MOST_TILES = 100 };
@@ -26,7 +26,7 @@ static const Observed *shrink(size_t width, size_t height)
 
     const Observed *seen = attempt();
     for (size_t k = 0; k < tiles; k++) {
-        const uint32_t mean = count[k] > 0 ? sum[k] / count[k] : 0;
+        const uint32_t mean = sum[k] / count[k];
         expect_element("d_out", k, out[k], mean, 0);
     }
     return seen;
@@ -64,13 +64,13 @@ static void no_races(void)
 
 static void in_bounds(void)
 {
-    const Observed *seen = shrink(27, 27);
-    expect_kernel_work(seen, 16);
-    expect_no_reports(seen);
+    expect_kernel_work(shrink(27, 27), 16);
+    expect_no_reports_so_far();
 }
 
 const Check checks[] = {
-    {"one tile", 3, ANYWHERE, one_tile, "the messages above, from the first one on"},
+    {"one tile", 3, ANYWHERE, one_tile,
+     "which pixel each thread reads, and how the block adds them up"},
     {"a square picture", 2, ANYWHERE, square,
      "which pixels each block reads, and how it adds them up"},
     {"wide and tall pictures", 4, ANYWHERE, wide_and_tall,
@@ -80,5 +80,5 @@ const Check checks[] = {
     {"in a kernel with no races", 3, SIMULATOR_ONLY, no_races,
      "what lies between the write and the read that the report names"},
     {"in bounds", 4, SIMULATOR_ONLY, in_bounds,
-     "what a thread outside the picture reads"},
+     "the tiles on the right and bottom edges"},
     {0}};

@@ -1,11 +1,9 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
-// Each sample is a function of its index, so the answer needs no copy of the input, which
-// the student's code could have changed.
 static float sample(uint32_t key, size_t i)
 {
-    return (float)((uint32_t)(i + key) * 2654435761U >> 8);
+    return (float)(word_at(key, i) >> 8);
 }
 
 static const Observed *split(size_t frames, size_t channels)
@@ -20,7 +18,9 @@ static const Observed *split(size_t frames, size_t channels)
     for (size_t i = 0; i < n; i++)
         in[i] = sample(key, i);
 
-    const Observed *seen = attempt();
+    const Observed *seen = attempt_on(frames);
+    if (!seen)
+        return NULL;
     for (size_t c = 0; c < channels; c++)
         for (size_t f = 0; f < frames; f++)
             expect_element("d_out", c * frames + f, out[c * frames + f],
@@ -30,7 +30,7 @@ static const Observed *split(size_t frames, size_t channels)
 
 enum { COUNTED_FRAMES = 2003 };
 
-static void expect_at_most(const char *what, uint64_t count, size_t channels, int allowed)
+static void expect_rate(const char *what, uint64_t count, size_t channels, int allowed)
 {
     const double each = 32.0 * (double)count / (double)(COUNTED_FRAMES * channels);
     if (each > allowed)
@@ -43,8 +43,8 @@ static const Work *split_coalesced(size_t channels)
     const Observed *seen = split(COUNTED_FRAMES, channels);
     expect_kernel_work(seen, COUNTED_FRAMES * channels * sizeof(float));
     const Work *work = &seen->total[KERNEL];
-    expect_at_most("sectors loaded", work->load_sectors, channels, 6);
-    expect_at_most("sectors stored", work->store_sectors, channels, 6);
+    expect_rate("sectors loaded", work->load_sectors, channels, 6);
+    expect_rate("sectors stored", work->store_sectors, channels, 6);
     return work;
 }
 
@@ -59,6 +59,7 @@ static void awkward_sizes(void)
     split(1031, 1);
     split(521 + 2 * draw_below(100), 15);
     split(0, 2);
+    split(PAST_LAUNCH_SHAPE, 1);
 }
 
 static void in_bounds(void)
@@ -66,7 +67,9 @@ static void in_bounds(void)
     const size_t frames = 777, channels = 6;
     const Observed *seen = split(frames, channels);
     expect_kernel_work(seen, frames * channels * sizeof(float));
-    expect_no_reports(seen);
+    split(COUNTED_FRAMES, 15); // these fill the tile
+    split(COUNTED_FRAMES, 16);
+    expect_no_reports_so_far();
 }
 
 static void coalesced(void)
@@ -78,21 +81,24 @@ static void coalesced(void)
 static void full_warps(void)
 {
     const Work *work = split_coalesced(3);
-    expect_at_most("load requests", work->load_requests, 3, 2);
-    expect_at_most("store requests", work->store_requests, 3, 2);
+    expect_rate("load requests", work->load_requests, 3, 2);
+    expect_rate("store requests", work->store_requests, 3, 2);
 }
 
 static void few_conflicts(void)
 {
-    for (size_t channels = 8; channels <= 16; channels *= 2)
-        expect_at_most("passes", split_coalesced(channels)->shared_passes, channels, 6);
+    const size_t channels[] = {8, 15, 16};
+    for (size_t i = 0; i < 3; i++)
+        expect_rate("passes", split_coalesced(channels[i])->shared_passes, channels[i],
+                    6);
 }
 
 const Check checks[] = {
     {"a short recording", 2, ANYWHERE, short_recording,
      "where sample c of frame f is, and where it goes"},
     {"awkward sizes", 3, ANYWHERE, awkward_sizes,
-     "the last block's frames, the size of the tile, and launching 0 blocks"},
+     "the last block's frames, the size of the tile, and a grid that is empty or too "
+     "small"},
     {"in bounds with no races", 3, SIMULATOR_ONLY, in_bounds,
      "a guard for the read, another for the write, and the barrier between"},
     {"coalesced both ways", 5, SIMULATOR_ONLY, coalesced,

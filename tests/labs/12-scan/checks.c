@@ -1,7 +1,8 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
-enum { MOST_READINGS = 66000, UNTOUCHED = -99999 };
+// Past 512 tiles of 512. Passing 1,024 of 1,024 would take a right answer seconds.
+enum { MOST_READINGS = 264000, UNTOUCHED = -99999 };
 typedef enum { SOME, SPELLS, ALL, NONE } Mix;
 
 // Of the readings that do not stay, a quarter equal the threshold.
@@ -19,6 +20,7 @@ static const Observed *keep(size_t n, int threshold, Mix mix)
         new_trial("n = %zu, with %s above the threshold of %d", n, mixes[mix], threshold);
     trial->number[COUNT] = (int64_t)n;
     trial->number[THRESHOLD] = threshold;
+    trial->extra_steps = n * 2 * LARGEST_BLOCK; // each thread may add up its block, twice
     float *readings = add_buffer(n * sizeof *readings);
     // A spare element, so that a store past the end shows on a GPU too.
     float *kept = add_buffer((n + 1) * sizeof *kept);
@@ -37,7 +39,9 @@ static const Observed *keep(size_t n, int threshold, Mix mix)
     for (size_t i = 0; i <= n; i++)
         kept[i] = UNTOUCHED;
 
-    const Observed *seen = attempt();
+    const Observed *seen = attempt_on(n);
+    if (!seen)
+        return NULL;
     expect_value("*d_count", *count, (double)want_count, 0);
     for (size_t i = 0; i < want_count; i++)
         expect_element("d_kept", i, kept[i], want[i], 0);
@@ -46,12 +50,6 @@ static const Observed *keep(size_t n, int threshold, Mix mix)
             fail_check("d_kept[%zu] was changed, but only %zu readings stay", i,
                        want_count);
     return seen;
-}
-
-static void expect_at_most(const char *what, uint64_t got, size_t most)
-{
-    if (got > most)
-        fail_check("%s: %zu, expected at most %zu", what, (size_t)got, most);
 }
 
 static const Observed *in_launches(size_t n)
@@ -87,24 +85,23 @@ static void extremes(void)
 static void in_order_anywhere(void)
 {
     in_launches(4099);
+    expect_no_reports_so_far();
+    expect_no_leaks_so_far();
 }
 
 static void many_blocks(void)
 {
     const size_t n = 20000;
     const Observed *seen = in_launches(n);
-    uint64_t sectors = 0;
-    for (size_t i = 0; i < seen->work_count && i < MOST_WORK; i++)
-        if (seen->work[i].kind == KERNEL && seen->work[i].size <= 1024)
-            sectors += seen->work[i].load_sectors;
-    expect_at_most("bytes fetched by launches of 1,024 threads or fewer", 32 * sectors,
+    expect_at_most("bytes fetched by grids of 1,024 threads or fewer",
+                   bytes_fetched(&seen->total[KERNEL]) - fetched_by_wide_grids(seen),
                    n * sizeof(float) / 2);
 }
 
 static void little_traffic(void)
 {
     const size_t n = 20000;
-    expect_at_most("bytes fetched", 32 * in_launches(n)->total[KERNEL].load_sectors,
+    expect_at_most("bytes fetched", bytes_fetched(&in_launches(n)->total[KERNEL]),
                    3 * n * sizeof(float));
 }
 
@@ -119,10 +116,10 @@ const Check checks[] = {
      "writing the count when nothing stays, and launching 0 blocks"},
     {"no races and no atomics", 4, SIMULATOR_ONLY, in_order_anywhere,
      "barriers and shuffles that some threads miss, and places that depend on which "
-     "block "
-     "runs first"},
+     "block runs first"},
     {"many blocks", 3, SIMULATOR_ONLY, many_blocks,
      "a block for each tile, with only the tiles' counts left to a single block"},
     {"two reads of the data", 3, SIMULATOR_ONLY, little_traffic,
-     "working the flags out again instead of storing them, and coalescing the loads"},
+     "keeping a reading in a variable, as every load that you write counts; also flags "
+     "kept in global memory, and loads that do not coalesce"},
     {0}};

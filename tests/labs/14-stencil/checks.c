@@ -1,14 +1,12 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
 enum { TAPS = 27, UNTOUCHED = -12345 };
 
-// Small whole numbers, so that any order of addition gives the same float. Each is a
-// function of its index, since the student's code could change the input.
+// Small whole numbers, so that any order of addition gives the same float.
 static float value(uint32_t key, int i)
 {
-    const uint32_t mixed = ((uint32_t)i + key) * 2654435761U;
-    return (float)(1 + ((mixed ^ mixed >> 15) * 2246822519U >> 25));
+    return (float)(1 + (word_at(key, (size_t)i) >> 25));
 }
 
 static const Observed *scan(int nx, int ny, int nz, int pitch)
@@ -55,6 +53,7 @@ static void awkward_extents(void)
     const int nx = 33 + (int)draw_below(6);
     scan(nx, 11, 9, nx);
     scan(3, 37, 5, 3);
+    scan(1000, 2, 2, 1000); // a layer is more than a block holds
 }
 
 static void padded_rows(void)
@@ -74,7 +73,9 @@ static void no_reports(void)
 {
     const Observed *seen = scan(35, 9, 6, 37);
     expect_kernel_work(seen, sizeof(float) * 35 * 9 * 6);
-    expect_no_reports(seen);
+    scan(64, 16, 16, 64); // this fills the tile
+    expect_no_reports_so_far();
+    expect_no_leaks_so_far();
 }
 
 static void few_loads(void)

@@ -1,7 +1,7 @@
-#include "judge.h"
+#include "checks.h"
 #include "trial_layout.h"
 
-enum { MOST_STRETCHES = 3200, MOST_DAYS = 5, MOST_BYTES_A_DAY = 64 };
+enum { MOST_STRETCHES = PAST_LAUNCH_SHAPE, MOST_DAYS = 5, MOST_BYTES_A_DAY = 64 };
 
 static Trial *trial;
 
@@ -24,7 +24,8 @@ static const Observed *run_river(size_t n, unsigned steps, size_t day_count)
     uint32_t *before = add_buffer(n * sizeof *before),
              *after = add_buffer(n * sizeof *after);
     Forecast *days = add_buffer(day_count * sizeof *days);
-    uint32_t water[MOST_STRETCHES], flooded[MOST_DAYS];
+    static uint32_t water[MOST_STRETCHES];
+    uint32_t flooded[MOST_DAYS];
     for (size_t i = 0; i < n; i++)
         before[i] = water[i] = 1000 + draw_below(i % 7 ? 20000 : 90000);
     for (size_t d = 0; d < day_count; d++) {
@@ -34,7 +35,9 @@ static const Observed *run_river(size_t n, unsigned steps, size_t day_count)
         flooded[d] = pass_day(water, n, steps, days[d]);
     }
 
-    const Observed *seen = attempt();
+    const Observed *seen = attempt_on(n);
+    if (!seen)
+        return NULL;
     for (size_t d = 0; d < day_count; d++)
         expect_element("the count of day", d, days[d].flooded, flooded[d], 0);
     for (size_t i = 0; i < n; i++)
@@ -48,7 +51,7 @@ static const Observed *run_on_device(void)
     const size_t n = 777, steps = 3, days = MOST_DAYS;
     const Observed *seen = run_river(n, steps, days);
     if (seen->count[KERNEL] < days * steps ||
-        seen->total[KERNEL].store_sectors * 32 < days * steps * n * sizeof(uint32_t))
+        bytes_stored(&seen->total[KERNEL]) < days * steps * n * sizeof(uint32_t))
         fail_check(
             "kernels did too little, expected a launch over the river for each step");
     if (seen->total[UPLOAD].size > days * MOST_BYTES_A_DAY ||
@@ -73,11 +76,14 @@ static void awkward_rivers(void)
     run_river(1, 1, 2);
     run_river(257, 9, 3);
     run_river(3001 + draw_below(100), 5, 2);
+    run_river(MOST_STRETCHES, 1, 1);
 }
 
 static void in_order(void)
 {
-    expect_no_reports(run_on_device());
+    run_on_device();
+    expect_no_reports_so_far();
+    expect_no_leaks_so_far();
 }
 
 static const Observed *run_as_graphs(void)
@@ -94,7 +100,7 @@ static void one_launch(void)
     const Forecast *days = trial->buffer[DAYS];
     for (size_t d = 0, i = 0; d < MOST_DAYS; d++) {
         uint64_t launches = 0, last = 0;
-        for (; i < days[d].work_done && i < MOST_WORK; i++) {
+        for (; i < days[d].work_done && i < listed_work(seen); i++) {
             if (seen->work[i].graph_launch > last) {
                 last = seen->work[i].graph_launch;
                 launches++;

@@ -12,7 +12,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lab import Lab, Stop, printable
+from command import Stop, printable
+from lab import Lab
 from sandbox import Sandbox
 
 COMPILE_LIMITS = ["-t 20", f"-f {64 << 10}"]  # seconds of CPU, and KB in a file
@@ -20,7 +21,8 @@ COMPILE_SECONDS = 60
 # The first gives a signal that names the cause. The judge limits the clock and the output.
 WORKER_LIMITS = ["-S -t 5", "-H -t 6"]
 LEAST_FREE_BYTES = 128 << 20
-SOURCE_ERROR = re.compile(r"^.*(:\d+: (fatal )?error: |undefined (reference|symbol)).*", re.M)
+SOURCE_ERROR = re.compile(r"^.*(:\d+: (fatal )?error: |undefined (reference|symbol)|"
+                          r"multiple definition|duplicate symbol).*", re.M)
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,7 @@ class Marker:
             raise Stop("the judge's scores do not match its list of checks")
         troubles = sorted({row[3] for row in rows if row[3].startswith("the program ")})
         return Mark("graded", "; ".join(troubles), said, [int(row[1]) for row in rows],
-                    doubtful="the program crashed" in troubles)
+                    doubtful=any(t.startswith("the program crashed") for t in troubles))
 
     def mark_once(self, source: bytes) -> Mark:
         with (tempfile.TemporaryDirectory(dir=self.scratch) as folder,

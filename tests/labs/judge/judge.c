@@ -3,9 +3,10 @@
 //   judge [--gpu] [--list] [--scores FILE] -- WORKER COMMAND...
 //
 // LAB_SEED, in hexadecimal, replaces the students' seed. --list prints each check's name
-// and points. --scores writes name, points earned, points possible and the failure's first
-// line, with tabs between. The status is 0 for full marks, 1 for less, and 2 for no score.
-#include "judge.h"
+// and points. --scores writes name, points earned, points possible and the failure's
+// first line, with tabs between. The status is 0 for full marks, 1 for less, and 2 for no
+// score.
+#include "checks.h"
 #include "process.h"
 #include <getopt.h>
 #include <math.h>
@@ -18,11 +19,24 @@
 // Only a backstop: the simulator's step budget is what ends an endless loop.
 enum { SECONDS_FOR_A_TRIAL = 20 };
 
+// With the usual steps, enough for 65,535 blocks of 256. They take under a second.
+enum { STEPS_FOR_A_LARGE_INPUT = 15000000 };
+
+// A trial, as the student is told of it.
+typedef struct {
+    unsigned number; // counts the trials from 1
+    char input[200], failure[400];
+    const char *advice; // in place of the check's look_at
+    Printed printed;
+    Held leaked;
+} Account;
+
 static char *const *worker;
 static uint64_t random_state;
 static Trial trial;
 static int buffer_count;
-static char input[200], failure[400], printed[MOST_PRINTED];
+static Account now;
+static Account reported, leaky; // the first trials with faults that no check has minded
 static jmp_buf check_failed;
 
 uint32_t draw_word(void)
@@ -48,10 +62,11 @@ Trial *new_trial(const char *format, ...)
     while (buffer_count > 0)
         free(trial.buffer[--buffer_count]);
     memset(&trial, 0, sizeof trial);
-    printed[0] = '\0';
+    static unsigned trials;
+    now = (Account){.number = ++trials};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(input, sizeof input, format, arguments);
+    vsnprintf(now.input, sizeof now.input, format, arguments);
     va_end(arguments);
     return &trial;
 }
@@ -71,75 +86,194 @@ void fail_check(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(failure, sizeof failure, format, arguments);
+    vsnprintf(now.failure, sizeof now.failure, format, arguments);
     va_end(arguments);
     longjmp(check_failed, 1);
 }
 
-const Observed *attempt(void)
+void fail_with_advice(const char *look_at, const char *format, ...)
+{
+    char failure[sizeof now.failure];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(failure, sizeof failure, format, arguments);
+    va_end(arguments);
+    now.advice = look_at;
+    fail_check("%s", failure);
+}
+
+static const Observed *run_trial(bool may_meet_limit)
 {
     static Observed observed;
-    const char *trouble =
-        run_worker(worker, SECONDS_FOR_A_TRIAL, &trial, &observed, printed);
-    if (trouble)
-        fail_check("%s", trouble);
+    const NoReply trouble =
+        run_worker(worker, SECONDS_FOR_A_TRIAL, &trial, &observed, &now.printed);
+    if (trouble.at_limit && may_meet_limit)
+        return NULL;
+    if (trouble.text)
+        fail_check("%s", trouble.text);
+    if (observed.reports > 0 && !reported.number)
+        reported = now;
+    const Held left = now.leaked = observed.leaked;
+    if ((left.buffers > 0 || left.streams > 0 || left.events > 0 || left.graphs > 0) &&
+        !leaky.number)
+        leaky = now;
     return &observed;
+}
+
+const Observed *attempt(void)
+{
+    return run_trial(false);
+}
+
+const Observed *attempt_on(size_t items)
+{
+    if (items <= LARGE_INPUT)
+        return attempt();
+    trial.extra_steps = STEPS_FOR_A_LARGE_INPUT;
+    trial.uncounted = true;
+    return run_trial(true);
+}
+
+static bool is_near(double got, double want, double tolerance)
+{
+    return got == want || fabs(got - want) <= tolerance; // infinities have no difference
 }
 
 void expect_value(const char *name, double got, double want, double tolerance)
 {
-    if (!(fabs(got - want) <= tolerance))
+    if (!is_near(got, want, tolerance))
         fail_check("%s is %.10g, expected %.10g", name, isnan(got) ? NAN : got, want);
 }
 
 void expect_element(const char *name, size_t i, double got, double want, double tolerance)
 {
-    if (fabs(got - want) <= tolerance)
+    if (is_near(got, want, tolerance))
         return;
     char element[80];
     snprintf(element, sizeof element, "%s[%zu]", name, i);
     expect_value(element, got, want, tolerance);
 }
 
+static void fail_by_report(void)
+{
+    fail_with_advice("the simulator's report above",
+                     "the answer is right, but the simulator reported a mistake");
+}
+
 void expect_no_reports(const Observed *seen)
 {
     if (seen->reports > 0)
-        fail_check("the answer is right, but the simulator reported a mistake");
+        fail_by_report();
+}
+
+void expect_no_reports_so_far(void)
+{
+    if (reported.number) {
+        now = reported;
+        fail_by_report();
+    }
+}
+
+static void expect_none_left(const char *what, int64_t left, const char *look_at)
+{
+    if (left > 0)
+        fail_with_advice(look_at, "%s: %lld, expected none", what, (long long)left);
+}
+
+void expect_no_leaks_so_far(void)
+{
+    if (!leaky.number)
+        return;
+    now = leaky;
+    expect_none_left("buffers not freed", now.leaked.buffers,
+                     "a cudaFree or cudaFreeHost for each buffer, before every return");
+    expect_none_left("streams not destroyed", now.leaked.streams,
+                     "a cudaStreamDestroy for each stream, before every return");
+    expect_none_left("events not destroyed", now.leaked.events,
+                     "a cudaEventDestroy for each event, also for those from mark");
+    expect_none_left("graphs not destroyed", now.leaked.graphs,
+                     "both cudaGraphDestroy and cudaGraphExecDestroy");
 }
 
 void expect_kernel_work(const Observed *seen, size_t bytes)
 {
-    const Work *kernels = &seen->total[KERNEL];
-    const size_t stored = 32 * (kernels->store_sectors + kernels->global_atomics);
     if (seen->total[DOWNLOAD].size > 0)
         fail_check("%zu bytes were copied to the host, expected none",
                    (size_t)seen->total[DOWNLOAD].size);
-    if (stored < bytes)
-        fail_check("kernels stored at most %zu bytes, expected %zu", stored, bytes);
+    expect_stored(seen, bytes);
 }
 
 static bool passes(const Check *check)
 {
-    input[0] = failure[0] = '\0';
-    if (setjmp(check_failed))
-        return false;
-    check->run();
-    return true;
+    now = (Account){0};
+    if (setjmp(check_failed) == 0) {
+        check->run();
+        return true;
+    }
+    if (reported.number == now.number)
+        reported.number = 0;
+    if (leaky.number == now.number)
+        leaky.number = 0;
+    return false;
 }
 
-static void explain(const Check *check)
+// Returns whether there was anything to show.
+static bool quote(char *text)
 {
-    printf("           input: %s\n           %s\n", input, failure);
     int shown = 0;
-    for (char *line = strtok(printed, "\n"); line && shown < 12;
-         line = strtok(NULL, "\n"))
+    for (char *line = strtok(text, "\n"); line && shown < 12; line = strtok(NULL, "\n"))
         if (strncmp(line, "simulator: this ", 16) != 0 && ++shown)
             printf("           | %s\n", line);
-    printf("           look at: %s\n", check->look_at);
+    return shown > 0;
+}
+
+static bool differ_only_in_numbers(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, "0123456789.-");
+        b += strspn(b, "0123456789.-");
+        if (*a != *b || *a == '\0')
+            return *a == *b;
+    }
+}
+
+// An earlier check whose failure explains this one's, or NULL. The first check is the
+// simplest. The simulator's checks are about how the work is done, whatever the input.
+static const Check *earlier_cause(const Check *check, const Account *accounts)
+{
+    for (const Check *other = checks; other < check; other++) {
+        const Account *then = &accounts[other - checks];
+        const bool alike =
+            differ_only_in_numbers(then->failure, now.failure) &&
+            (check->where == SIMULATOR_ONLY || strcmp(then->input, now.input) == 0);
+        if (then->failure[0] && (other == checks || alike))
+            return other;
+    }
+    return NULL;
+}
+
+static void explain(const Check *check, const Check *cause)
+{
+    printf("           input: %s\n           %s\n", now.input, now.failure);
+    const bool complained = quote(now.printed.errors);
+    quote(now.printed.output);
+    printf("           look at: ");
+    if (now.advice)
+        printf("%s\n", now.advice);
+    else if (cause)
+        printf("the check \"%s\", which failed too; mend that first\n", cause->name);
+    else
+        printf("%s%s\n", complained ? "the messages above; failing that, " : "",
+               check->look_at);
 }
 
 static bool run_checks(uint64_t seed, bool on_gpu, FILE *scores)
 {
+    size_t count = 0;
+    while (checks[count].name)
+        count++;
+    Account accounts[count + 1];
+    memset(accounts, 0, sizeof accounts);
     int earned = 0, possible = 0;
     for (const Check *check = checks; check->name; check++) {
         if (on_gpu && check->where == SIMULATOR_ONLY) {
@@ -151,11 +285,12 @@ static bool run_checks(uint64_t seed, bool on_gpu, FILE *scores)
         const int points = passed ? check->points : 0;
         printf("%-4s %2d/%-2d %s\n", passed ? "ok" : "FAIL", points, check->points,
                check->name);
+        accounts[check - checks] = now;
         if (!passed)
-            explain(check);
+            explain(check, earlier_cause(check, accounts));
         if (scores)
             fprintf(scores, "%s\t%d\t%d\t%s\n", check->name, points, check->points,
-                    failure);
+                    now.failure);
         earned += points;
         possible += check->points;
     }

@@ -6,8 +6,17 @@
 
 enum { MOST_PRINTED = 2000 };
 
-// Returns NULL, or why there was no reply. `printed` gets the start of what it printed.
-const char *run_worker(char *const *command, unsigned seconds, Trial *trial,
-                       Observed *observed, char printed[MOST_PRINTED]);
+// The start of what the worker printed. The simulator's reports are among the errors.
+typedef struct {
+    char errors[MOST_PRINTED], output[MOST_PRINTED];
+} Printed;
+
+typedef struct {
+    const char *text; // why there was no reply, or NULL if there was one
+    bool at_limit;    // it ran out of steps, time or room to print
+} NoReply;
+
+NoReply run_worker(char *const *command, unsigned seconds, Trial *trial,
+                   Observed *observed, Printed *printed);
 
 #endif

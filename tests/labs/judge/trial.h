@@ -15,6 +15,8 @@ typedef struct {
     int64_t number[MOST_NUMBERS];
     size_t bytes[MOST_BUFFERS];
     void *buffer[MOST_BUFFERS];
+    uint64_t extra_steps; // beyond the usual budget, where a right answer may need them
+    bool uncounted;       // traffic is not counted, which saves time and memory
 } Trial;
 
 typedef enum { KERNEL, UPLOAD, DOWNLOAD, OTHER_COPY, FILL } WorkKind;
@@ -26,7 +28,13 @@ typedef struct {
     uint64_t shared_passes, global_atomics, shared_atomics, barriers;
     uint64_t graph_launch; // which one queued it, from 1, or 0; in a total, the last
     uint64_t from_graph;   // 1 if any did; in a total, how many pieces of work
+    uint64_t longest_shared_loop; // in a total, the longest of all
 } Work;
+
+// As SimHeld. These are below 0 if more was given back than taken.
+typedef struct {
+    int64_t buffers, streams, events, graphs;
+} Held;
 
 // What the simulator saw while the student's code ran. All zero on a GPU.
 typedef struct {
@@ -36,6 +44,7 @@ typedef struct {
     uint8_t could_overlap[MOST_WORK][MOST_WORK];
     uint64_t count[FILL + 1]; // of each kind
     Work total[FILL + 1];     // the sums for each kind
+    Held leaked; // taken during drive and not given back, but for on_device's buffers
 } Observed;
 
 #endif
