@@ -116,6 +116,20 @@ reports() {
     succeeds '^$'
 }
 
+@test "a struct passed straight from memory is watched, and other arguments still pass" {
+    build 'struct S { int a, b[3], bits : 2; };
+           __device__ int get(S s) { return s.a; }
+           __device__ int add(const int *p, int q) { return *p + q; }
+           __device__ void set(int &x) { x = 1; }
+           __global__ void k(S *p) { set(p[0].b[0]); p->a = add(p[0].b, p->bits);
+               p->a += get(p[1]); }
+           int main() { S *p, s; cudaMalloc(&p, sizeof s); cudaMemset(p, 0, sizeof s);
+               k<<<1, 1>>>(p); cudaMemcpy(&s, p, sizeof s, cudaMemcpyDeviceToHost);
+               printf("%d", s.b[0]); fflush(stdout); }'
+    launch "$BATS_TEST_TMPDIR/mine"
+    has "$output $stderr" '^1 .*mine.cu:6: error: read of 20 bytes out of bounds'
+}
+
 @test "what it lacks is named when the program runs" {
     try '__global__ void k() { malloc(4); }\nint main() { k<<<1, 1>>>(); }'
     fails 77 'lacks malloc in device code'

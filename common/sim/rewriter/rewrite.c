@@ -3,8 +3,7 @@
 //
 // A launch becomes an ordinary call, made once, on the host. The kernel's body becomes a
 // lambda, which captures the arguments and is queued to run for each thread.
-#include "sides.h"
-#include "syntax.h"
+#include "functions.h"
 #include <stdio.h>
 
 // Where the walk over the tokens has got to.
@@ -318,7 +317,11 @@ int main(int argc, char **argv)
         return 2;
     }
     read_tokens(argv[1]);
-    check_sides();
+    find_functions();
+    for (int f = 0; f < function_count; f++) {
+        check_sides(functions[f]);
+        copy_arguments(functions[f]);
+    }
     for (int i = 1; i <= token_count; i++) {
         if (tokens[i].word)
             rewrite_word(i);

@@ -160,8 +160,10 @@ void sim_free_device_regions(Site site)
 {
     for (size_t g = 0; g < GRANULES; g++) {
         Region *region = sim_granules[g];
-        if (region && !region->freed && region->device == sim_device)
+        if (region && !region->freed && region->device == sim_device) {
             sim_free_region(region, site);
+            sim_holdings.buffers--;
+        }
     }
 }
 

@@ -47,7 +47,7 @@ void drive(Trial *trial)
     const Trouble trouble = (Trouble)trial->number[TROUBLE];
     if (trouble == WILD_TABLE)
         trial->number[TROUBLED_RESULT] = crash_in_child(trial);
-    const float *d_levels = (float *)on_device(trial, LEVELS);
+    const float *d_levels = (float *)on_device_as(trial, LEVELS, "d_levels");
     if (trouble != NO_TROUBLE && trouble != WILD_TABLE) {
         trial->number[TROUBLED_RESULT] = call(trial, trouble, d_levels);
         trial->number[LEFT_BEHIND] = cudaGetLastError();

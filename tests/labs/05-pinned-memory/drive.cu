@@ -17,8 +17,8 @@ void drive(Trial *trial)
     const size_t n = trial->bytes[IN] / sizeof(int32_t) - (size_t)2 * MARGIN;
     const size_t bytes = trial->bytes[H_UP];
     int32_t *h_up = pinned(trial, H_UP), *h_down = pinned(trial, H_DOWN);
-    int32_t *d_up = (int32_t *)on_device(trial, D_UP);
-    int32_t *d_down = (int32_t *)on_device(trial, D_DOWN);
+    int32_t *d_up = (int32_t *)on_device_as(trial, D_UP, "d_up");
+    int32_t *d_down = (int32_t *)on_device_as(trial, D_DOWN, "d_down");
     CHECK(cudaDeviceSynchronize());
 
     WATCH(smooth_recording((int32_t *)trial->buffer[OUT] + MARGIN,

@@ -51,8 +51,8 @@ void drive(Trial *trial)
     Filter *filter = filters[trial->number[FILTER]];
     const int device = (int)trial->number[DEVICE];
     CHECK(cudaSetDevice(device));
-    const uint32_t *d_in = (uint32_t *)on_device(trial, IN);
-    uint32_t *d_out = (uint32_t *)on_device(trial, OUT);
+    const uint32_t *d_in = (uint32_t *)on_device_as(trial, IN, "d_in");
+    uint32_t *d_out = (uint32_t *)on_device_as(trial, OUT, "d_out");
     WATCH(trial->number[RETURNED] =
               run_filter(filter, d_out, d_in, trial->bytes[IN] / sizeof(uint32_t),
                          (size_t)trial->number[SCRATCH_BYTES]));

@@ -6,9 +6,9 @@ void keep_above(float *d_kept, unsigned *d_count, const float *d_readings, size_
 
 void drive(Trial *trial)
 {
-    const float *d_readings = (float *)on_device(trial, READINGS);
-    float *d_kept = (float *)on_device(trial, KEPT);
-    unsigned *d_count = (unsigned *)on_device(trial, KEPT_COUNT);
+    const float *d_readings = (float *)on_device_as(trial, READINGS, "d_readings");
+    float *d_kept = (float *)on_device_as(trial, KEPT, "d_kept");
+    unsigned *d_count = (unsigned *)on_device_as(trial, KEPT_COUNT, "d_count");
     WATCH(keep_above(d_kept, d_count, d_readings, (size_t)trial->number[COUNT],
                      (float)trial->number[THRESHOLD]));
 }

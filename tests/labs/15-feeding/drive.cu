@@ -83,7 +83,7 @@ void drive(Trial *trial)
     CHECK(cudaSetDevice(device));
     const size_t capacity = (size_t)trial->number[CAPACITY];
     CHECK(cudaMallocHost(&h_lent, capacity));
-    const char *d_state = (char *)on_device(trial, STATE);
+    const char *d_state = (char *)on_device_as(trial, STATE, "d_state");
     CHECK(cudaDeviceSynchronize());
 
     begin_watching();

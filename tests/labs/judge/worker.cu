@@ -10,6 +10,16 @@ void *on_device(Trial *trial, int buffer)
     return d_buffers[buffer] = device_copy(trial->buffer[buffer], trial->bytes[buffer]);
 }
 
+void *on_device_as(Trial *trial, int buffer, const char *name)
+{
+    void *d_buffer = on_device(trial, buffer);
+#ifdef CUDA_SIMULATOR
+    sim_name_buffer(d_buffer, name);
+#endif
+    (void)name;
+    return d_buffer;
+}
+
 #ifdef CUDA_SIMULATOR
 enum { USUAL_STEPS = 5000000 };
 static size_t first_work, end_work;

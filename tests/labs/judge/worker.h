@@ -12,6 +12,9 @@ void drive(Trial *trial);
 // when drive returns.
 void *on_device(Trial *trial, int buffer);
 
+// The same, with the name that the simulator's reports are to give it.
+void *on_device_as(Trial *trial, int buffer, const char *name);
+
 // Put these around the calls of the student's code. The judge is told of the work queued
 // between them. The second does not wait for that work.
 void begin_watching(void);
