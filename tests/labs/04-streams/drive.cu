@@ -10,8 +10,10 @@ void drive(Trial *trial)
     const size_t bytes = trial->bytes[IN];
     const bool playing = trial->number[PLAYING] != 0;
     int32_t *d_buffers[HEARD + 1];
+    const char *const names[] = {"d_in",   "d_loud", "d_echo", "d_fuzz",
+                                 "d_soft", "d_out",  "d_heard"};
     for (int k = IN; k <= HEARD; k++)
-        d_buffers[k] = (int32_t *)on_device(trial, k);
+        d_buffers[k] = (int32_t *)on_device_as(trial, k, names[k]);
     int32_t *d_in = playing ? (int32_t *)device_poisoned(bytes) : d_buffers[IN];
     char *d_other = (char *)device_poisoned(12);
 
