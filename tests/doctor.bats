@@ -92,6 +92,8 @@ case $1 in
 esac
 END
     chmod +x bin/old-g++
+    toolkit 13.0 75 121
+    gpu 13.0 9.0
     finds 'old-g\+\+ is version 9.4.0.*gcc 11' CXX=old-g++ BACKEND=sim
     run ! make lesson00 CXX=old-g++ BACKEND=sim
     has "$output" 'this compiler is too old'

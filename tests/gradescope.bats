@@ -14,13 +14,12 @@ contained() {
         --perms 1777 --tmpfs /tmp --bind "$AUTOGRADER" /autograder "$@")
 }
 
+# bats 1.8 cannot skip in here, so setup does.
 setup_file() {
-    need bwrap
-    [ "$(id -u)" -eq 0 ] || skip "the autograder needs root"
-    copy_kit
     export AUTOGRADER=$BATS_FILE_TMPDIR/autograder
     mkdir -m 755 "$AUTOGRADER"
-    contained true || skip "bubblewrap cannot make namespaces here"
+    [ "$(id -u)" -eq 0 ] && hash python3 && contained true || return 0
+    copy_kit
     make -s gradescope LAB=03
     python3 -m zipfile -e build/gradescope-lab03.zip "$AUTOGRADER/source"
     contained bash /autograder/source/setup.sh
@@ -28,6 +27,7 @@ setup_file() {
 }
 
 setup() {
+    [ -n "${KIT:-}" ] || skip "this needs root, python3 and a bubblewrap that can make namespaces"
     enter_kit
     SUBMISSION=$AUTOGRADER/submission RESULTS=$AUTOGRADER/results/results.json
     rm -rf "$SUBMISSION"

@@ -117,7 +117,7 @@ reports() {
 }
 
 @test "a struct passed straight from memory is watched, and other arguments still pass" {
-    build 'struct S { int a, b[3], bits : 2; };
+    build '#include <stdio.h>\nstruct S { int a, b[3], bits : 2; };
            __device__ int get(S s) { return s.a; }
            __device__ int add(const int *p, int q) { return *p + q; }
            __device__ void set(int &x) { x = 1; }
@@ -127,7 +127,7 @@ reports() {
                k<<<1, 1>>>(p); cudaMemcpy(&s, p, sizeof s, cudaMemcpyDeviceToHost);
                printf("%d", s.b[0]); fflush(stdout); }'
     launch "$BATS_TEST_TMPDIR/mine"
-    has "$output $stderr" '^1 .*mine.cu:6: error: read of 20 bytes out of bounds'
+    has "$output $stderr" '^1 .*mine.cu:7: error: read of 20 bytes out of bounds'
 }
 
 @test "what it lacks is named when the program runs" {

@@ -2,12 +2,12 @@
 
 # One copy of the kit for a file's tests, so that they leave the real grades and seed alone.
 copy_kit() {
-    need python3
     BATS_TEST_TMPDIR=$BATS_FILE_TMPDIR enter_copy
     export KIT=$PWD
 }
 
 enter_kit() {
+    need python3
     cd "$KIT" || return
     unset MAKEFLAGS MAKELEVEL
     SOLUTION=$KIT/solutions/03-grid-sizing.cu
