@@ -17,6 +17,16 @@ setup() { need_device; }
     [[ $stderr != *error* ]]
 }
 
+@test "they do so with no space around any bracket or semicolon" {
+    need_simulator
+    sed -E '/^#|"/! s/ *([][(){};,]) */\1/g; /^#|\/\//! s/^ +//' tests/programs/idioms.cu |
+        awk '{ printf "%s%s", $0, /^#|\/\// || !/[)]$/ ? "\n" : "" }' >"$BATS_TEST_TMPDIR/tight.cu"
+    grep -q -E 'for\(.*\)[a-z]' "$BATS_TEST_TMPDIR/tight.cu"
+    common/sim/simcc -w -I common "$BATS_TEST_TMPDIR/tight.cu" -o "$BATS_TEST_TMPDIR/tight"
+    launch "$BATS_TEST_TMPDIR/tight"
+    succeeds 'right: every idiom$'
+}
+
 # Prints a line for each launch: load requests and sectors, then the same for stores.
 traffic() {
     local program=$BIN/tests/programs/traffic metrics=() op

@@ -277,7 +277,7 @@ END
 }
 
 @test "a division by zero on the host is named" {
-    [[ $(uname -m) == x86_64 ]] || skip "this processor lets it pass"
+    [[ $($CXX -dumpmachine) == x86_64* ]] || skip "this processor lets it pass"
     try 'int main(int argc, char **) {\nreturn 7 / (argc - 1); }'
     has "$stderr" 'mine.cu:2: error: integer division by zero'
 }

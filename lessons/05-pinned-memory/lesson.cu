@@ -110,8 +110,9 @@ static void pipeline(uint32_t *out, const uint32_t *in, uint32_t *d_states, size
 }
 
 /**
- * More chunks fill and drain the pipeline sooner, but each costs three calls. On an H100,
- * 32 suit a large array, and a chunk should be no smaller than about 1 MiB.
+ * More chunks fill and drain the pipeline sooner, but each costs three calls. On an
+ * H100, 32 suit a large array, and a smaller one gets about one for each MiB. The
+ * simulator's arrays are tiny, so there it is one for each KiB.
  */
 static size_t chunks_for(size_t bytes)
 {
@@ -308,14 +309,14 @@ const Failure failures[] = {
  * - From `cudaMemcpyAsync` until the sync, the buffer is not yours.
  *
  * ::: question
- * Is the pipeline still the faster of the two on 1,000 elements?
+ * How many chunks does `chunks_for` make of 1,000 elements?
  *
  * ```run
  * ./lesson05 --size 1000
  * ```
  *
- * No. Every copy and launch has a fixed cost of some microseconds, and here it makes 32
- * times as many. Chunks should be megabytes.
+ * On a GPU, one, so the last two runs do the same work. Every copy and launch has a
+ * fixed cost of some microseconds, and cutting up 4,000 bytes would only add to it.
  * :::
  *
  * ::: question

@@ -127,7 +127,8 @@ static void too_wide(void)
 }
 
 /**
- * Every thread whose `assert` fails prints a line, so we keep only the end.
+ * On a GPU, every thread whose `assert` fails prints a line, so we keep only the end.
+ * The simulator stops at the first.
  *
  * ```run
  * ./lesson08 --fail too-wide 2>&1 >/dev/null | tail -n 3

@@ -22,7 +22,7 @@
  * - For 20,000 readings, grids of 1,024 threads or fewer may fetch at most half the bytes
  *   that the readings hold. The rest is for many blocks to do.
  * - On that input, fetch at most three times the readings' bytes in all. That is enough
- *   to read them twice, but not to keep a flag or a place for each in global memory.
+ *   to read them twice, but not also to read back a 4-byte flag or place for each.
  *   Every load that you write counts, so keep a reading in a variable.
  *
  * It is tempting to let each block claim its room with `atomicAdd`. The simulator runs

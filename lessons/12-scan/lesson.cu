@@ -364,8 +364,8 @@ const Failure failures[] = {
  * :::
  *
  * ::: question
- * A scan in two launches reads the data for the tiles' sums, then reads it again and
- * writes. At best, how does its speed compare with one pass?
+ * The scan in three launches reads the data for the tiles' sums, then reads it again
+ * and writes. At best, how does its speed compare with one pass?
  *
  * It moves three arrays' worth where one pass moves two, so two thirds.
  * :::

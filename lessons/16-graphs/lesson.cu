@@ -157,13 +157,13 @@ int main(int argc, char **argv)
  * ./lesson16
  * ```
  *
- * With plain launches, ten times the cells take about the same time. That is the sign
- * that the host is the limit. The graph removes it, and what is left is the GPU's own
- * delay between one kernel and the next.
+ * On a GPU, try `--size 10000`: with plain launches, ten times the cells take about the
+ * same time. That is the sign that the host is the limit. The graph removes it, and
+ * what is left is the GPU's own delay between one kernel and the next.
  *
- * Making the graph costs roughly as much as making the launches, so a graph is for work
- * that repeats. The simulator has no launch cost to save, and shows that the work and its
- * order are the same either way.
+ * Making the graph costs more than one round of plain launches, so a graph is for work
+ * that repeats. The simulator has no launch cost to save, and shows that the work and
+ * its order are the same either way.
  *
  * ![The time of 1,000 steps of one ring, as a graph and by plain launches, by the number of cells. The graph's lead is greatest when the kernels are small.](chart-16.svg)
  *

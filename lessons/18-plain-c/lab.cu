@@ -31,7 +31,9 @@
  *     cuModuleLoadDataEx(CUmodule *module, const void *ptx, unsigned count,
  *                        CUjit_option *options, void **values)
  *
- * - `cuMemAlloc` refuses 0 bytes.
+ * - A `CUdeviceptr` is a device address held in an integer, so start it at 0, not
+ *   `NULL`. Its address goes in the arguments, as a pointer's would. `cuMemAlloc`
+ *   refuses 0 bytes.
  * - The attribute `CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK` is the biggest block that a
  *   kernel allows.
  * - `options` and `values` are arrays of `count`. The option `CU_JIT_ERROR_LOG_BUFFER`

@@ -97,6 +97,11 @@ static void copies(void)
     SHOW(cudaMemcpyToSymbol(table, pageable, 16, 8));
     SHOW(cudaMemcpy2D(d, 8, pageable, 16, 16, 2, cudaMemcpyHostToDevice));
     SHOW(cudaMemcpy(d, pageable, 16, (cudaMemcpyKind)7));
+    pinned[0] = 42;
+    SHOW(cudaMemcpyToSymbolAsync(table, pinned, 4, 8));
+    SHOW(cudaMemcpyFromSymbolAsync(pinned + 1, table, 4, 8));
+    SHOW(cudaDeviceSynchronize());
+    printf("through the symbol: %d\n", pinned[1]);
 }
 
 static void memory(void)

@@ -56,6 +56,13 @@ SIM_API cudaError_t cudaMemcpyToSymbol(
 SIM_API cudaError_t cudaMemcpyFromSymbol(
     void *to, const void *symbol, size_t bytes, size_t offset SIM_DEFAULT(0),
     enum cudaMemcpyKind kind SIM_DEFAULT(cudaMemcpyDeviceToHost));
+SIM_API cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from,
+                                            size_t bytes, size_t offset,
+                                            enum cudaMemcpyKind kind,
+                                            cudaStream_t stream SIM_DEFAULT(0));
+SIM_API cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes,
+                                              size_t offset, enum cudaMemcpyKind kind,
+                                              cudaStream_t stream SIM_DEFAULT(0));
 SIM_API cudaError_t cudaMemset(void *to, int byte, size_t bytes);
 SIM_API cudaError_t cudaMemsetAsync(void *to, int byte, size_t bytes,
                                     cudaStream_t stream SIM_DEFAULT(0));

@@ -61,6 +61,24 @@ SIM_INLINE cudaError_t cudaMemcpyFromSymbol(void *to, const T &symbol, size_t by
     return cudaMemcpyFromSymbol(to, (const void *)&symbol, bytes, offset, kind);
 }
 
+template <class T>
+SIM_INLINE cudaError_t cudaMemcpyToSymbolAsync(
+    const T &symbol, const void *from, size_t bytes, size_t offset = 0,
+    cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t stream = 0)
+{
+    return cudaMemcpyToSymbolAsync((const void *)&symbol, from, bytes, offset, kind,
+                                   stream);
+}
+
+template <class T>
+SIM_INLINE cudaError_t cudaMemcpyFromSymbolAsync(
+    void *to, const T &symbol, size_t bytes, size_t offset = 0,
+    cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t stream = 0)
+{
+    return cudaMemcpyFromSymbolAsync(to, (const void *)&symbol, bytes, offset, kind,
+                                     stream);
+}
+
 SIM_INLINE cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags)
 {
     return cudaEventCreateWithFlags(event, flags);

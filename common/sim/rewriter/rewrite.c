@@ -282,7 +282,7 @@ static void count_steps(int keyword)
     else if (is(keyword, "while") && is(close + 1, ";")) // it may be the end of a do
         append(keyword + 1, "(void)%s, ", step);
     else if (is(keyword + 1, "("))
-        append(close, " if %s {} else", step);
+        append(close, " if %s {} else ", step);
 }
 
 static void rewrite_word(int i)

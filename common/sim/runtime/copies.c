@@ -111,11 +111,11 @@ static bool only_on_device(const void *pointer)
     return region && !sim_host_may_use(region);
 }
 
-// How a copy was asked for.
-typedef enum { PLAIN, ASYNC, TO_SYMBOL, FROM_SYMBOL } Form;
+// How a copy was asked for: any of these together.
+enum { PLAIN = 0, ASYNC = 1, TO_SYMBOL = 2, FROM_SYMBOL = 4 };
 
 static cudaError_t check_copy(const char *call, const void *to, const void *from,
-                              size_t bytes, enum cudaMemcpyKind kind, Form form,
+                              size_t bytes, enum cudaMemcpyKind kind, unsigned form,
                               Site site)
 {
     if ((unsigned)kind > cudaMemcpyDefault) {
@@ -128,9 +128,9 @@ static cudaError_t check_copy(const char *call, const void *to, const void *from
     const bool both = kind == cudaMemcpyDeviceToDevice;
     const bool to_device = both || kind == cudaMemcpyHostToDevice;
     const bool from_device = both || kind == cudaMemcpyDeviceToHost;
-    if ((form != TO_SYMBOL && names_variable(call, "destination", to, site) &&
+    if ((!(form & TO_SYMBOL) && names_variable(call, "destination", to, site) &&
          to_device) ||
-        (form != FROM_SYMBOL && names_variable(call, "source", from, site) &&
+        (!(form & FROM_SYMBOL) && names_variable(call, "source", from, site) &&
          from_device) ||
         !valid_end(call, "destination", to, bytes, to_device, site) ||
         !valid_end(call, "source", from, bytes, from_device, site))
@@ -148,7 +148,7 @@ static cudaError_t check_copy(const char *call, const void *to, const void *from
 }
 
 static cudaError_t copy(const char *call, void *to, const void *from, size_t bytes,
-                        enum cudaMemcpyKind kind, cudaStream_t handle, Form form,
+                        enum cudaMemcpyKind kind, cudaStream_t handle, unsigned form,
                         Site site)
 {
     ENTER_STREAM(stream, handle, site.call);
@@ -165,8 +165,8 @@ static cudaError_t copy(const char *call, void *to, const void *from, size_t byt
         sim_lacks_with_cure(site.call, "captured copies of pageable memory",
                             "allocate the host's buffer with cudaMallocHost");
     const bool host_waits = !target || (!up && !down) ||
-                            (form != ASYNC && (!source || sim_host_may_use(source) ||
-                                               sim_host_may_use(target)));
+                            (!(form & ASYNC) && (!source || sim_host_may_use(source) ||
+                                                 sim_host_may_use(target)));
     // Pageable memory is read before the call returns, even if the upload comes later.
     const bool stage = !source && !host_waits;
     Transfer *transfer = sim_alloc(sizeof *transfer + (stage ? bytes : 0));
@@ -257,6 +257,24 @@ cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes,
     TRY(check_symbol(symbol, offset, bytes, false, CALL_SITE));
     return copy(__func__, to, (const char *)symbol + offset, bytes, kind, NULL,
                 FROM_SYMBOL, CALL_SITE);
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes,
+                                    size_t offset, enum cudaMemcpyKind kind,
+                                    cudaStream_t stream)
+{
+    TRY(check_symbol(symbol, offset, bytes, true, CALL_SITE));
+    return copy(__func__, (char *)symbol + offset, from, bytes, kind, stream,
+                TO_SYMBOL | ASYNC, CALL_SITE);
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes,
+                                      size_t offset, enum cudaMemcpyKind kind,
+                                      cudaStream_t stream)
+{
+    TRY(check_symbol(symbol, offset, bytes, false, CALL_SITE));
+    return copy(__func__, to, (const char *)symbol + offset, bytes, kind, stream,
+                FROM_SYMBOL | ASYNC, CALL_SITE);
 }
 
 static cudaError_t fill(const char *call, void *to, int byte, size_t bytes,
