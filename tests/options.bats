@@ -34,6 +34,15 @@ load common
     done
 }
 
+@test "every lesson refuses more than any device holds" {
+    need_device
+    for program in "$BIN"/lessons/*/lesson; do
+        "$program" --help | grep -q -e --size || continue
+        launch "$program" --size 1000000000039
+        [ "$status" -eq 77 ] || fails 2 'too big for the .* memory'
+    done
+}
+
 @test "a size that would take minutes is refused at once" {
     need_device
     for number in 04 16; do
