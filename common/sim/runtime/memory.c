@@ -15,7 +15,6 @@ static cudaError_t allocate(void **pointer, size_t bytes, Space space, Site site
     TRY(sim_capture_forbids(NULL, NULL, site.call));
     const Region *region = bytes ? sim_new_region(space, bytes, site) : NULL;
     *pointer = region ? region->base : NULL;
-    sim_holdings.buffers += region != NULL;
     return sim_result(region || !bytes ? cudaSuccess : cudaErrorMemoryAllocation);
 }
 
@@ -61,7 +60,6 @@ static cudaError_t release(void *pointer, bool pinned, Site site)
         TRY(sim_capture_forbids(NULL, NULL, site.call));
         TRY(sim_wait_for_device(region->device));
         sim_free_region(region, site);
-        sim_holdings.buffers--;
         return cudaSuccess;
     }
     if (sim_report(sim_user_code(site), REFUSAL, "%s of a pointer that %s",

@@ -91,6 +91,7 @@ Region *sim_new_region(Space space, size_t bytes, Site site)
         return NULL;
     }
     prefer_huge_pages(region->base, bytes);
+    sim_holdings.buffers += space != SHARED;
     if (space == DEVICE)
         in_use[sim_device] += bytes;
     if (space == DEVICE || space == SHARED)
@@ -148,6 +149,7 @@ void sim_free_region(Region *region, Site site)
         in_use[region->device] -= region->size;
     if (region->space != REGISTERED) { // hands the pages back, and keeps the addresses
         (void)mmap(region->base, region->size, PROT_NONE, ANONYMOUS | MAP_FIXED, -1, 0);
+        sim_holdings.buffers--;
         return;
     }
     for (size_t i = 0; i < sim_outsider_count; i++)
@@ -160,10 +162,8 @@ void sim_free_device_regions(Site site)
 {
     for (size_t g = 0; g < GRANULES; g++) {
         Region *region = sim_granules[g];
-        if (region && !region->freed && region->device == sim_device) {
+        if (region && !region->freed && region->device == sim_device)
             sim_free_region(region, site);
-            sim_holdings.buffers--;
-        }
     }
 }
 
