@@ -38,10 +38,7 @@ void copy_arguments(Function caller)
 {
     if (sides_of(caller.name) == HOST)
         return;
-    int body = caller.name;
-    while (body < caller.end && !is(body, "{"))
-        body = after(body);
-    for (int i = body; i < caller.end; i++)
+    for (int i = caller.body; i < caller.end; i++)
         if (is_call(i) && is(i + 1, "(") && sides_of(i) & DEVICE && takes_only_values(i))
             copy_those_in_memory(i + 1);
 }

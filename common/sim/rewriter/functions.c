@@ -22,14 +22,15 @@ static unsigned side_named_by(int i)
 
 void find_functions(void)
 {
-    functions = calloc((size_t)token_count + 1, sizeof *functions);
+    functions = checked(calloc((size_t)token_count + 1, sizeof *functions));
     Function found = {0};
-    for (int i = 1; functions && i <= token_count;) {
+    for (int i = 1; i <= token_count;) {
         const bool body = is(i, "{") && !opens_namespace(i);
         found.sides |= side_named_by(i);
         if (is(i, "(") && !found.name && tokens[i - 1].word && !is_attribute(i - 1))
             found.name = i - 1;
         if (IS_ANY(i, ";", "{", "}")) {
+            found.body = i;
             found.end = body ? tokens[i].partner : 0;
             found.sides = found.sides ? found.sides : HOST;
             if (found.name && !tokens[found.name].system && !is(found.name - 1, "::"))

@@ -8,7 +8,7 @@ enum { HOST = 1, DEVICE = 2, KERNEL = 4 };
 
 // A declaration outside any class. One with no body has an `end` of 0.
 typedef struct {
-    int name, end;
+    int name, body, end;
     unsigned sides;
 } Function;
 
@@ -17,8 +17,8 @@ extern int function_count;
 
 void find_functions(void);
 bool same(int a, int b); // two tokens are spelt alike
-unsigned
-sides_of(int name);     // where any function of this name can run; 0 if there is none
+// Where any function of this name can run, or 0 if there is none.
+unsigned sides_of(int name);
 bool is_call(int name); // or a launch
 
 // sides.c: ends the program at a call from the device to the host, or the other way round.

@@ -9,7 +9,7 @@ Token *tokens;
 int token_count;
 static char *source;
 
-static void *checked(void *pointer)
+void *checked(void *pointer)
 {
     if (!pointer) {
         perror("rewrite");

@@ -21,6 +21,7 @@ typedef struct {
 extern Token *tokens;
 extern int token_count;
 
+void *checked(void *pointer); // ends the program at a NULL
 void read_tokens(const char *path);
 void write_tokens(void);
 
