@@ -53,25 +53,24 @@ with_apt() {
 }
 
 with_conda() {
-    local verb=create
-    [ ! -d "$TOOLS/conda-meta" ] || verb=install
-    if [ ${#conda[@]} -gt 0 ]; then
-        echo "setup: installing from conda-forge into $TOOLS: ${conda[*]}"
-        "$1" $verb --yes --prefix "$TOOLS" --override-channels \
-            --channel conda-forge "${conda[@]}"
+    local manager verb=create
+    if ! manager=$(command -v micromamba || command -v conda); then
+        printf '%s\n' "setup: this needs apt and root, or else micromamba or conda. It would install" \
+            "  from Debian:      ${debian[*]}" "  from conda-forge: ${conda[*]}" >&2
+        exit 1
     fi
-    [ ${#debian_only[@]} -eq 0 ] ||
-        echo "setup: make test and make book can do without these, which need apt: ${debian_only[*]}"
+    [ ! -d "$TOOLS/conda-meta" ] || verb=install
+    echo "setup: installing from conda-forge into $TOOLS: ${conda[*]}"
+    "$manager" $verb --yes --prefix "$TOOLS" --override-channels \
+        --channel conda-forge "${conda[@]}"
 }
 
 if [ ${#debian[@]} -eq 0 ]; then
     echo "setup: nothing is missing"
 elif may_use_apt; then
     with_apt
-elif manager=$(command -v micromamba || command -v conda) || [ ${#conda[@]} -eq 0 ]; then
-    with_conda "$manager"
 else
-    printf '%s\n' "setup: this needs apt and root, or else micromamba or conda. It would install" \
-        "  from Debian:      ${debian[*]}" "  from conda-forge: ${conda[*]}" >&2
-    exit 1
+    [ ${#conda[@]} -eq 0 ] || with_conda
+    [ ${#debian_only[@]} -eq 0 ] ||
+        echo "setup: make test and make book can do without these, which need apt: ${debian_only[*]}"
 fi
